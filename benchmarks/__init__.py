@@ -1,0 +1,1 @@
+"""Benchmarks: labkit beside the libraries that do the same work."""

@@ -1,0 +1,1 @@
+"""A file per topic, each with a function `races()` that yields its races."""

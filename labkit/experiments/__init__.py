@@ -1,0 +1,1 @@
+"""Repeated experiments, each returning a tidy DataFrame."""
