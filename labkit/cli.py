@@ -1,0 +1,79 @@
+"""The `labkit` command. Each subcommand imports what it needs, so that `--help` is instant."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+LEARNER_FOLDER, SOLVED_FOLDER = Path("my-labs"), Path("solved-labs")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    try:
+        return options.run(options) or 0
+    except (ValueError, OSError) as error:
+        print(f"labkit: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="labkit", description="A machine-learning lab course.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    start = commands.add_parser("start", help="write your copy of the labs and open JupyterLab")
+    start.add_argument(
+        "folder",
+        nargs="?",
+        type=Path,
+        metavar="DIR",
+        help=f"files already there are kept (default: {LEARNER_FOLDER}, or {SOLVED_FOLDER})",
+    )
+    start.add_argument("--solved", action="store_true", help="write the worked notebooks")
+    start.add_argument("--no-launch", action="store_true", help="do not open JupyterLab")
+    start.set_defaults(run=_start)
+
+    progress = commands.add_parser("progress", help="check every exercise in your notebooks")
+    progress.add_argument("folder", nargs="?", type=Path, default=LEARNER_FOLDER, metavar="DIR")
+    progress.set_defaults(run=_progress)
+
+    demo = commands.add_parser("demo", help="open the lecture view: explorers and no code")
+    demo.add_argument("lab", nargs="?", metavar="LAB", help="such as 06 or kmeans (default: all)")
+    demo.set_defaults(run=_demo)
+
+    course = commands.add_parser("course", help="lay the labs out as an nbgrader course")
+    course.add_argument("folder", type=Path, metavar="DIR")
+    course.set_defaults(run=_course)
+    return parser
+
+
+def _start(options: argparse.Namespace) -> int:
+    from labkit.course.copies import write_copies
+    from labkit.course.servers import open_jupyterlab
+    from labkit.worked import labs
+
+    folder = options.folder or (SOLVED_FOLDER if options.solved else LEARNER_FOLDER)
+    written = len(write_copies(folder, solved=options.solved))
+    print(f"{folder}: wrote {written} notebooks, and kept {len(labs()) - written} as they were.")
+    return 0 if options.no_launch else open_jupyterlab(folder / labs()[0].path.name)
+
+
+def _progress(options: argparse.Namespace) -> None:
+    from labkit.course.progress import report
+
+    for line in report(options.folder):
+        print(line, flush=True)
+
+
+def _demo(options: argparse.Namespace) -> int:
+    from labkit.course.demo import open_demo
+
+    return open_demo(options.lab)
+
+
+def _course(options: argparse.Namespace) -> None:
+    from labkit.course.grading import lay_out_course
+
+    print(lay_out_course(options.folder))

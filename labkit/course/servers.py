@@ -1,0 +1,28 @@
+"""Starting JupyterLab and Voilà. Both keep their own defaults for address and port."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+
+def open_jupyterlab(notebook: Path) -> int:
+    return serve(
+        "jupyterlab",
+        f"--ServerApp.root_dir={notebook.parent.resolve()}",
+        f"--LabApp.default_url=/lab/tree/{notebook.name}",
+        "--allow-root",  # in a container there is often no other user
+        # The course needs no network, so nothing should ask for one.
+        "--LabApp.news_url=None",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.extension_manager=readonly",
+    )
+
+
+def serve(module: str, *options: str) -> int:
+    """Run a server from this environment until it ends, and return its exit code."""
+    server = subprocess.Popen([sys.executable, "-m", module, *options])
+    while True:
+        try:
+            return server.wait()
+        except KeyboardInterrupt:
+            continue  # the server has had the same Ctrl+C, and may be asking whether to stop

@@ -1,0 +1,95 @@
+"""Calling a learner's function so that nothing it does can harm the check."""
+
+import dis
+import io
+import sys
+import time
+import traceback
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from copy import deepcopy
+from dataclasses import dataclass
+from types import FrameType
+from typing import Any
+
+from labkit.exercises.exercise import Arguments, Function
+
+# The cases take milliseconds. Counting lines too keeps a slow import or a busy machine from
+# looking like an endless loop; the longer wait is for a loop whose every turn is slow.
+PATIENCE_SECONDS, PATIENCE_LINES, LONGEST_SECONDS = 2, 20_000, 30
+
+
+class NeverEnds(BaseException):
+    """Stops an endless loop. Not an Exception, so that `except Exception` lets it through."""
+
+
+@dataclass
+class Outcome:
+    """What one call did."""
+
+    arguments: Arguments
+    """The copies that the function was given, as it left them."""
+    value: Any = None
+    error: BaseException | None = None
+    line: str = ""
+    """The learner's own line at which the error arose."""
+    refused: bool = False
+    """Whether the error came from a `raise` statement, and so was meant."""
+    printed: str = ""
+
+
+def call(function: Function, arguments: Arguments) -> Outcome:
+    outcome, printed = Outcome(deepcopy(arguments)), io.StringIO()
+    namespace = getattr(function, "__globals__", None)
+    try:
+        # nbgrader gives no marks to a cell that writes to stderr, so nothing may get out.
+        with (
+            redirect_stdout(printed),
+            redirect_stderr(io.StringIO()),
+            warnings.catch_warnings(action="ignore"),
+            _stopping_endless_loops(namespace),
+        ):
+            outcome.value = function(*outcome.arguments)
+    except (Exception, NeverEnds, SystemExit) as error:
+        outcome.error = error
+        outcome.line = _own_line(error, namespace)
+        outcome.refused = _was_raised_on_purpose(error)
+    outcome.printed = printed.getvalue()
+    return outcome
+
+
+@contextmanager
+def _stopping_endless_loops(namespace: object) -> Iterator[None]:
+    # A trace function works on every platform and thread, and interrupts no library's code.
+    start, lines = time.monotonic(), 0
+
+    def trace(frame: FrameType, _event: str, _arg: object) -> Any:
+        nonlocal lines
+        if frame.f_globals is not namespace:
+            return None
+        lines += 1
+        limit = PATIENCE_SECONDS if lines > PATIENCE_LINES else LONGEST_SECONDS
+        if time.monotonic() - start > limit:
+            raise NeverEnds
+        return trace
+
+    previous = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        yield
+    finally:
+        sys.settrace(previous)
+
+
+def _own_line(error: BaseException, namespace: object) -> str:
+    steps = traceback.walk_tb(error.__traceback__)
+    own = traceback.StackSummary.extract(step for step in steps if step[0].f_globals is namespace)
+    return own[-1].line or "" if own else ""
+
+
+def _was_raised_on_purpose(error: BaseException) -> bool:
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    return bool(last and dis.opname[last.tb_frame.f_code.co_code[last.tb_lasti]] == "RAISE_VARARGS")

@@ -1,0 +1,1 @@
+"""The interactive pictures: one shared frame, and a file per lab."""

@@ -1,0 +1,25 @@
+"""The controls that explorers are made of, in one look."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import ipywidgets as widgets
+
+_LOOK = {"style": {"description_width": "110px"}, "layout": {"width": "310px"}}
+
+
+def slider(label: str, value: float, low: float, high: float, step: float = 1) -> widgets.Widget:
+    """A number from `low` to `high`: a whole one if `step` is."""
+    kind = widgets.IntSlider if isinstance(step, int) else widgets.FloatSlider
+    return kind(description=label, value=value, min=low, max=high, step=step, **_LOOK)
+
+
+def ladder(label: str, value: float, options: Iterable[float]) -> widgets.Widget:
+    """A slider over a few chosen numbers, such as 0.01, 0.1 and 1."""
+    rungs = {f"{option:g}": option for option in options}
+    return widgets.SelectionSlider(description=label, value=value, options=rungs, **_LOOK)
+
+
+def menu(label: str, value: Any, options: Iterable[Any] | Mapping[str, Any]) -> widgets.Widget:
+    """One of several things; a mapping gives each its caption."""
+    return widgets.Dropdown(description=label, value=value, options=options, **_LOOK)

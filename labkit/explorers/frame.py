@@ -1,0 +1,162 @@
+"""The frame that every explorer shares: controls above, one picture below."""
+
+import html
+import inspect
+from base64 import b64encode
+from collections.abc import Callable
+from io import BytesIO
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from labkit.explorers.controls import slider
+from labkit.plots import use_style
+
+PLAY_INTERVAL_MS = 200  # Play does not wait for a frame, so leave slow laptops time to draw it
+
+
+def new_figure(columns: int = 1, height: float = 3.8, **options: Any) -> tuple[Figure, Any]:
+    """A figure and its axes, unknown to pyplot so that the notebook does not show it twice."""
+    use_style()
+    figure = Figure(figsize=(9.6, height))
+    return figure, figure.subplots(1, columns, **options)
+
+
+class Explorer(widgets.VBox):
+    """A picture that follows its controls.
+
+    Both functions use ordinary matplotlib calls on the axes of `figure`, and receive the controls
+    that their parameters name. What they drew last time is rubbed out for them.
+
+    `prepare` runs only when one of its own controls changes. It does the slow work, draws the
+    backdrop, and may change limits, ticks, titles and legends.
+
+    `draw` paints whatever moves on top of that backdrop, and returns a caption of a line or two.
+    A parameter `prepared` receives what `prepare` returned. A parameter `step` adds Play and a
+    slider over the indices of `prepared`, which starts at the last of them.
+    """
+
+    def __init__(
+        self,
+        title: str,
+        figure: Figure,
+        draw: Callable[..., str],
+        prepare: Callable[..., Any] = lambda: None,
+        **controls: widgets.Widget,
+    ) -> None:
+        self.title, self.figure, self.controls = title, figure, controls
+        self.caption = figure.suptitle(" \n ", fontsize="medium", va="top")
+        self._canvas = FigureCanvasAgg(figure)
+        self._draw, self._prepare = draw, prepare
+        self._backdrop_artists: list[Artist] = []
+        self._prepared_for: dict[str, Any] | None = None
+        self._busy = False
+        self.picture = widgets.Image(format="png", layout={"width": "100%", "max_width": "864px"})
+        self.picture.add_class("labkit-picture")
+        self.error = widgets.HTML()
+        rows = [widgets.Box(list(controls.values()), layout={"flex_flow": "row wrap"})]
+        if "step" in inspect.signature(draw).parameters:
+            rows.append(self._player())
+        super().__init__([*rows, self.error, self.picture])
+        self.refresh()
+        for control in self.controls.values():
+            control.observe(self.refresh, "value")
+
+    def refresh(self, _change: object = None) -> None:
+        """Redraw for the controls as they stand."""
+        if self._busy:  # moving the step slider to a new run's end must not draw a second time
+            return
+        self._busy = True
+        try:
+            if (settings := self._arguments(self._prepare)) != self._prepared_for:
+                self._paint_backdrop(settings)
+            self._paint_frame()
+            self.error.value = ""
+        except Exception as error:
+            # A widget's callback has no cell to print in, so the error would be lost.
+            self.error.value = f"<b>This explorer failed:</b> {html.escape(repr(error))}"
+            raise
+        finally:
+            self._busy = False
+
+    def _player(self) -> widgets.HBox:
+        step = self.controls["step"] = slider("step", 0, 0, 0)
+        step.layout.width = "500px"
+        play = widgets.Play(interval=PLAY_INTERVAL_MS, show_repeat=False)
+        widgets.dlink((step, "max"), (play, "max"))
+        widgets.jslink((step, "value"), (play, "value"))
+        return widgets.HBox([step, play])
+
+    def _arguments(self, function: Callable[..., Any]) -> dict[str, Any]:
+        return {
+            name: self._prepared if name == "prepared" else self.controls[name].value
+            for name in inspect.signature(function).parameters
+        }
+
+    def _artists(self) -> list[Artist]:
+        return [
+            artist
+            for ax in self.figure.axes
+            for kind in (ax.images, ax.collections, ax.patches, ax.lines, ax.texts)
+            for artist in kind
+        ]
+
+    def _artists_since(self, before: set[Artist]) -> list[Artist]:
+        return [artist for artist in self._artists() if artist not in before]
+
+    def _rub_out(self, artists: list[Artist]) -> None:
+        for artist in artists:
+            artist.remove()
+        for ax in self.figure.axes:
+            ax.containers.clear()  # or every bar chart ever drawn would stay in memory
+            ax.set_prop_cycle(None)
+
+    def _paint_backdrop(self, settings: dict[str, Any]) -> None:
+        self._prepared_for = None
+        self._rub_out(self._backdrop_artists)
+        before = set(self._artists())
+        try:
+            self._prepared = self._prepare(**settings)
+        finally:
+            self._backdrop_artists = self._artists_since(before)
+        self.caption.set_text(" \n ")
+        self._canvas.draw()
+        # Lay out once: it is half the cost of a drawing, and panels that stay put are calmer.
+        self.figure.set_layout_engine("none")
+        self._backdrop = self._canvas.copy_from_bbox(self.figure.bbox)
+        for ax in self.figure.axes:
+            ax.set_autoscale_on(False)  # what moves must fit the limits of the backdrop
+        if step := self.controls.get("step"):
+            step.max = len(self._prepared) - 1
+            step.value = step.max
+        self._prepared_for = settings
+
+    def _paint_frame(self) -> None:
+        """Paint the moving parts on a copy of the backdrop, which spares redrawing the axes."""
+        before = set(self._artists())
+        try:
+            self.caption.set_text(self._draw(**self._arguments(self._draw)))
+            self._canvas.restore_region(self._backdrop)
+            for artist in [
+                *sorted(self._artists_since(before), key=Artist.get_zorder),
+                self.caption,
+            ]:
+                self.figure.draw_artist(artist)
+        finally:
+            self._rub_out(self._artists_since(before))
+        png = BytesIO()
+        pixels = Image.fromarray(np.asarray(self._canvas.buffer_rgba()))
+        pixels.convert("RGB").save(png, "png", compress_level=1)
+        self.picture.value = png.getvalue()
+
+    def __repr__(self) -> str:
+        return f"<Explorer: {self.title}>"
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        still = b64encode(self.picture.value).decode()  # shown wherever no kernel runs
+        return {**super()._repr_mimebundle_(**options), "image/png": still}

@@ -1,0 +1,38 @@
+"""A learner's first minutes, in real JupyterLab."""
+
+from playwright.sync_api import expect
+
+from tests.browser.driving import changing, chromium_page, open_notebook, run_all, serving
+
+
+def rewrite(page, cell, code):
+    """Type over a cell, then run it and the check below it."""
+    cell.locator(".cm-content").click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.insert_text(code)
+    page.keyboard.press("Shift+Enter")
+    page.keyboard.press("Shift+Enter")
+
+
+def test_a_learner_errs_then_passes_and_moves_a_slider(tmp_path):
+    with serving("start", tmp_path / "my labs") as address, chromium_page() as page:
+        assert page.request.get(address.split("/lab")[0] + "/api/contents").status == 403
+        page.goto(address)
+        expect(page.locator(".jp-Notebook h1")).to_contain_text("00 · Start here")
+        open_notebook(page, address, "00_start_here.ipynb")
+        run_all(page)
+        notebook = page.locator(".jp-Notebook")
+        expect(notebook).to_contain_text("as_column is not attempted yet")
+
+        exercise = page.locator(".jp-CodeCell", has_text="def as_column")
+        rewrite(page, exercise, "def as_column(v):\n    return v.reshape(1, -1)")
+        expect(notebook).to_contain_text("You made a row")
+        rewrite(page, exercise, "def as_column(v):\n    return v[:, None]")
+        expect(notebook).to_contain_text("as_column passed")
+
+        picture = page.locator(".labkit-picture")
+        before = picture.screenshot()
+        with changing(picture):
+            page.locator(".noUi-handle").first.press("End")
+            page.locator(".noUi-base").first.click(position={"x": 5, "y": 2})
+        assert picture.screenshot() != before

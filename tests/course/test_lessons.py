@@ -1,0 +1,56 @@
+"""The shape that every worked notebook keeps."""
+
+import re
+from copy import deepcopy
+
+import pytest
+
+from labkit.course.marks import add_grading_metadata
+from labkit.worked import labs
+from tests.notebook_tools import worked_notebook
+
+pytestmark = pytest.mark.parametrize("lab", labs(), ids=lambda lab: f"lab{lab.number}")
+
+
+def test_has_objectives_time_recap_and_write_up(lab):
+    assert lab.title.startswith(f"{lab.number} · ")
+    assert "**You will learn to**" in lab.text[0]
+    assert "**Time:** about" in lab.text[0]
+    for part in ("## Recap", "## Write-up", "A good answer"):
+        assert part in "\n".join(lab.text)
+
+
+def test_each_question_has_its_answer(lab):
+    asked = re.findall(r"\*\*Question (\d+\.\d+)\.\*\*", "\n".join(lab.text))
+    assert asked == list(lab.answers)
+    assert asked == [f"{int(lab.number)}.{n + 1}" for n in range(len(asked))]
+
+
+def test_links_lead_to_labs_and_the_last_one_to_the_next(lab):
+    names = [each.path.name for each in labs()]
+    assert set(re.findall(r"\]\((\S+\.ipynb)\)", "\n".join(lab.text))) <= set(names)
+    for following in names[names.index(lab.path.name) + 1 :][:1]:
+        assert following in lab.text[-1]
+
+
+def test_cells_are_short_run_and_compared(lab):
+    cells = [cell for cell in worked_notebook(lab.number).cells if cell.cell_type == "code"]
+    assert max(len(cell.source.splitlines()) for cell in cells) <= 30
+    assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
+    outputs = [output for cell in cells for output in cell.outputs]
+    assert not [o for o in outputs if o.output_type == "error" or o.get("name") == "stderr"]
+    unchecked = [c for c in cells if any("nbval" in tag for tag in c.metadata.get("tags", []))]
+    assert len(unchecked) <= len(cells) / 10
+
+
+def test_explorers_are_in_the_demo(lab):
+    for cell in worked_notebook(lab.number).cells:
+        if cell.cell_type == "code" and re.search(r"^explore_\w+\(", cell.source, re.MULTILINE):
+            assert "demo" in cell.metadata.get("tags", [])
+
+
+def test_grading_metadata_is_up_to_date(lab):
+    notebook = worked_notebook(lab.number)
+    marked = deepcopy(notebook)
+    add_grading_metadata(marked)
+    assert marked == notebook, "run: make notebooks"
