@@ -55,8 +55,7 @@ def _start(options: argparse.Namespace) -> int:
     from labkit.worked import labs
 
     folder = options.folder or (SOLVED_FOLDER if options.solved else LEARNER_FOLDER)
-    written = len(write_copies(folder, solved=options.solved))
-    print(f"{folder}: wrote {written} notebooks, and kept {len(labs()) - written} as they were.")
+    print(write_copies(folder, solved=options.solved), flush=True)
     return 0 if options.no_launch else open_jupyterlab(folder / labs()[0].path.name)
 
 

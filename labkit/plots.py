@@ -34,9 +34,13 @@ def use_style() -> None:
             "figure.figsize": (6.4, 3.8),
             "legend.fontsize": "small",
             "lines.markersize": 5,
-            "text.parse_math": False,  # a "$" in a user's column name is only a dollar sign
         }
     )
+
+
+def plain(text: object) -> str:
+    """A user's name for something, safe as a label: matplotlib reads $...$ as mathematics."""
+    return str(text).replace("$", r"\$")
 
 
 def panels(count: int = 1, height: float = 3.8, **options: Any) -> Any:
@@ -66,13 +70,13 @@ def scatter_classes(
     marks = [
         ax.plot(
             *points[labels == name].T,
-            **{"linestyle": "", "alpha": 0.8, "label": str(name), **class_style(index), **style},
+            **{"linestyle": "", "alpha": 0.8, "label": plain(name), **class_style(index), **style},
         )[0]
         for index, name in enumerate(classes)
     ]
-    ax.set(**dict(zip(["xlabel", "ylabel", "zlabel"], axis_names)))
+    ax.set(**dict(zip(["xlabel", "ylabel", "zlabel"], map(plain, axis_names))))
     if legend:
-        ax.legend(marks, map(str, classes))
+        ax.legend(marks, map(plain, classes))
 
 
 def grid_over(points: ArrayLike, size: int = 150, margin: float = 0.08) -> Floats:
@@ -104,6 +108,7 @@ def show_confusion(ax: Axes, truth: ArrayLike, predicted: ArrayLike) -> None:
         truth,
         predicted,
         ax=ax,
+        display_labels=[plain(name) for name in classes],
         cmap="Blues",
         colorbar=False,
         values_format="d",

@@ -52,7 +52,7 @@ class Lab:
 
 @cache
 def labs() -> list[Lab]:
-    return [_read(path) for path in sorted(NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))]
+    return [read_lab(path) for path in sorted(NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))]
 
 
 def find_lab(name: str) -> Lab:
@@ -65,7 +65,7 @@ def find_lab(name: str) -> Lab:
     raise ValueError(f"There is no lab {name!r}. The labs are {choices}.")
 
 
-def _read(path: Path) -> Lab:
+def read_lab(path: Path) -> Lab:
     # json and not nbformat, whose import would add a second to a learner's first check.
     cells = json.loads(path.read_bytes())["cells"]
     code, text = (

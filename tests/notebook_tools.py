@@ -24,6 +24,11 @@ def replace_once(notebook, old, new):
     cell.source = cell.source.replace(old, new)
 
 
+def set_exercise(notebook, name, source):
+    (cell,) = [c for c in notebook.cells if c.metadata.get("nbgrader", {}).get("grade_id") == name]
+    cell.source = source
+
+
 def run_with_changes(lab, changes):
     """What a worked notebook prints after these replacements in its code."""
     notebook = worked_notebook(lab)

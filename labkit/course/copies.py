@@ -25,16 +25,16 @@ def learner_copy(lab: Lab) -> NotebookNode:
     return notebook
 
 
-def write_copies(folder: Path, *, solved: bool = False) -> list[Path]:
-    """Write the notebooks that `folder` lacks, and return their paths."""
-    written = []
+def write_copies(folder: Path, *, solved: bool = False, name: str = "{file}") -> str:
+    """Write the notebooks that `folder` lacks, and say how many that was."""
+    written = 0
     for lab in labs():
-        path = folder / lab.path.name
+        path = folder / name.format(number=lab.number, file=lab.path.name)
         if not path.exists():
-            notebook = nbformat.read(lab.path, as_version=4) if solved else learner_copy(lab)
-            write_new(notebook, path)
-            written.append(path)
-    return written
+            write_new(nbformat.read(lab.path, as_version=4) if solved else learner_copy(lab), path)
+            written += 1
+    notebooks = "1 notebook" if written == 1 else f"{written} notebooks"
+    return f"{folder}: wrote {notebooks}, and kept {len(labs()) - written} already there."
 
 
 def write_new(notebook: NotebookNode, path: Path) -> None:

@@ -89,7 +89,7 @@ def _solved_cases(exercise: Exercise) -> list[tuple[str, Arguments, Outcome]]:
 def _viewed_call(exercise: Exercise, function: Function, arguments: Arguments) -> Outcome:
     outcome = call(function, arguments)
     if outcome.value is not None:
-        viewed = call(lambda: exercise.view(outcome.value), ())
+        viewed = call(lambda: exercise.view(outcome.value))
         if not viewed.error:  # a result of quite another kind is shown as it is
             outcome.value = viewed.value
     return outcome

@@ -39,7 +39,7 @@ class Outcome:
     printed: str = ""
 
 
-def call(function: Function, arguments: Arguments) -> Outcome:
+def call(function: Function, arguments: Arguments = ()) -> Outcome:
     outcome, printed = Outcome(deepcopy(arguments)), io.StringIO()
     namespace = getattr(function, "__globals__", None)
     try:

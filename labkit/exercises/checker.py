@@ -35,18 +35,21 @@ def ready(*functions: Function) -> bool:
     return not waiting
 
 
-def judge(function: Function) -> Result:
-    name = name_of(function)
+def judge(function: Function, name: str | None = None) -> Result:
+    """The verdict on `function`, as the exercise of this name or else of its own."""
+    name = name or name_of(function)
     trials = attempt(find_exercise(name), function)
     failures = [trial for trial in trials if not trial.passed]
     if not failures:
         return Result(name, "passed")
     if is_blank(function) and failures[0].got.value is None:
         result = Result(name, "not attempted")
-        if earlier := _unfinished_earlier(function, globals_read(getattr(right, name))):
+        earlier = _unfinished_earlier(name, function, globals_read(getattr(right, name)))
+        if earlier is not None:
             result.sentences.append(f"It can build on `{earlier.name}`, so finish that one first.")
         return result
-    if earlier := _unfinished_earlier(function, globals_read(function)):
+    earlier = _unfinished_earlier(name, function, globals_read(function))
+    if earlier is not None:
         mistake = f"It uses `{earlier.name}`, which is {earlier.status}. Fix that one first."
         return Result(name, "wrong", mistake, failures[0])
     shown = failures[-1] if isinstance(failures[-1].got.error, NeverEnds) else failures[0]
@@ -65,14 +68,12 @@ def name_of(function: Function) -> str:
     return name
 
 
-def _unfinished_earlier(function: Function, names_used: set[str]) -> Result | None:
+def _unfinished_earlier(name: str, function: Function, used: set[str]) -> Result | None:
     """The first earlier exercise among these names whose learner's version does not pass."""
-    name = name_of(function)
     order = list(lab_of(name).solutions)
     namespace = getattr(function, "__globals__", {})
     for earlier in order[: order.index(name)]:
-        version = namespace.get(earlier)
-        is_exercise = earlier in names_used and callable(version) and name_of(version) == earlier
-        if is_exercise and not (result := judge(namespace[earlier])):
+        is_called = earlier in used and callable(namespace.get(earlier))
+        if is_called and not (result := judge(namespace[earlier], earlier)):
             return result
     return None

@@ -9,12 +9,12 @@ from labkit.exercises.exercise import Function
 
 
 def parameters(function: Function) -> tuple[str, ...]:
-    code = getattr(function, "__code__", None)
+    code = _code(function)
     return code.co_varnames[: code.co_argcount] if code else ()
 
 
 def unread_parameters(function: Function) -> list[str]:
-    read = _names_loaded(function, ("LOAD_FAST", "LOAD_DEREF"))
+    read = names_in(_code(function), ("LOAD_FAST", "LOAD_DEREF"))
     return [name for name in parameters(function) if name not in read]
 
 
@@ -24,7 +24,7 @@ def globals_read(function: Function) -> set[str]:
     found: set[str] = set()
     waiting = [function]
     while waiting:
-        for name in _names_loaded(waiting.pop(), ("LOAD_GLOBAL",)) - found:
+        for name in names_in(_code(waiting.pop()), ("LOAD_GLOBAL",)) - found:
             found.add(name)
             helper: Any = namespace.get(name)
             if getattr(helper, "__globals__", None) is namespace:
@@ -40,13 +40,18 @@ def is_blank(function: Function) -> bool:
     }
 
 
-def _names_loaded(function: Function, operations: tuple[str, ...]) -> set[str]:
+def names_in(code: CodeType | None, operations: tuple[str, ...]) -> set[str]:
+    """The names that these kinds of instruction handle, inner functions included."""
     names: set[str] = set()
-    for step in _instructions(getattr(function, "__code__", None)):
+    for step in _instructions(code):
         if any(operation in step.opname for operation in operations):
             # From Python 3.13, one instruction may handle two names.
             names.update(step.argval if isinstance(step.argval, tuple) else [step.argval])
     return names
+
+
+def _code(function: Function) -> CodeType | None:
+    return getattr(function, "__code__", None)
 
 
 def _instructions(code: object) -> Iterator[dis.Instruction]:

@@ -5,7 +5,13 @@ from typing import Any
 
 import ipywidgets as widgets
 
-_LOOK = {"style": {"description_width": "110px"}, "layout": {"width": "310px"}}
+
+def letters(count: float) -> str:
+    """A width that grows with the widgets' font, which the lecture view enlarges."""
+    return f"calc({count} * var(--jp-widgets-font-size))"
+
+
+_LOOK = {"style": {"description_width": letters(8.5)}, "layout": {"width": letters(25)}}
 
 
 def slider(label: str, value: float, low: float, high: float, step: float = 1) -> widgets.Widget:

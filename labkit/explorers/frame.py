@@ -14,7 +14,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from labkit.explorers.controls import slider
+from labkit.explorers.controls import letters, slider
 from labkit.plots import use_style
 
 PLAY_INTERVAL_MS = 200  # Play does not wait for a frame, so leave slow laptops time to draw it
@@ -41,6 +41,8 @@ class Explorer(widgets.VBox):
     slider over the indices of `prepared`, which starts at the last of them.
     """
 
+    dpi = 90  # the lecture view raises it
+
     def __init__(
         self,
         title: str,
@@ -50,13 +52,15 @@ class Explorer(widgets.VBox):
         **controls: widgets.Widget,
     ) -> None:
         self.title, self.figure, self.controls = title, figure, controls
-        self.caption = figure.suptitle(" \n ", fontsize="medium", va="top")
+        self.caption = figure.suptitle(" \n ", fontsize="medium", va="top", parse_math=False)
+        figure.set_dpi(self.dpi)
         self._canvas = FigureCanvasAgg(figure)
         self._draw, self._prepare = draw, prepare
         self._backdrop_artists: list[Artist] = []
         self._prepared_for: dict[str, Any] | None = None
         self._busy = False
-        self.picture = widgets.Image(format="png", layout={"width": "100%", "max_width": "864px"})
+        size = {"width": "100%", "max_width": f"{figure.bbox.width:.0f}px"}
+        self.picture = widgets.Image(format="png", layout=size)
         self.picture.add_class("labkit-picture")
         self.error = widgets.HTML()
         rows = [widgets.Box(list(controls.values()), layout={"flex_flow": "row wrap"})]
@@ -86,7 +90,7 @@ class Explorer(widgets.VBox):
 
     def _player(self) -> widgets.HBox:
         step = self.controls["step"] = slider("step", 0, 0, 0)
-        step.layout.width = "500px"
+        step.layout.width = letters(38)
         play = widgets.Play(interval=PLAY_INTERVAL_MS, show_repeat=False)
         widgets.dlink((step, "max"), (play, "max"))
         widgets.jslink((step, "value"), (play, "value"))

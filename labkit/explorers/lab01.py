@@ -7,7 +7,7 @@ from labkit.datasets import load_mtcars, load_stock_returns
 from labkit.explorers.controls import ladder, slider
 from labkit.explorers.frame import Explorer, new_figure
 from labkit.models.linear_regression import LinearRegression, least_squares
-from labkit.plots import BLUE, GREY, ORANGE, RED
+from labkit.plots import BLUE, GREY, ORANGE, RED, plain
 
 
 def explore_line() -> Explorer:
@@ -59,7 +59,8 @@ def explore_subsets(returns: pd.DataFrame | None = None) -> Explorer:
 
     figure, (data, spread) = new_figure(2, width_ratios=[3, 2])
     data.plot(x, y, ".", color=GREY, alpha=0.3, markersize=3)
-    data.set(xlabel=f"{returns.columns[0]} return", ylabel=f"{returns.columns[1]} return")
+    x_name, y_name = map(plain, returns.columns)
+    data.set(xlabel=f"{x_name} return", ylabel=f"{y_name} return")
     spread.axhline(overall, color=BLUE, label="all days")
     spread.set(xlabel="subset", ylabel="slope", xlim=(0, repeats + 1), xticks=[1, 5, 10, 15, 20])
     spread.set(ylim=(overall - 0.55, overall + 0.55))

@@ -42,7 +42,7 @@ def chromium_page():
         page.route(is_outside, refuse)
         yield page
         browser.close()
-    assert not outside
+    assert not outside, outside
 
 
 @contextmanager

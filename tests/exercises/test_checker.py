@@ -1,0 +1,136 @@
+"""The general kinds of mistake, and the checker's manners."""
+
+import linecache
+
+import numpy as np
+import pytest
+
+from labkit import check, hint, ready, solution
+from labkit.exercises import calling, guidance
+
+
+def written(source):
+    """The last function in this source, defined as a notebook cell would define it."""
+    name, namespace = f"<cell {hash(source)}>", {"np": np}
+    linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
+    exec(compile(source, name, "exec"), namespace)
+    return list(namespace.values())[-1]
+
+
+def slope(body):
+    return check(written(f"def slope_through_origin(x, y):\n    {body}\n"))
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("return -(x @ y) / (x @ x)", "wrong sign"),
+        ("return 3 * (x @ y) / (x @ x)", "always 3 times"),
+        ("return 2 + (x @ y) / (x @ x)", "too large by 2"),
+        ("return (x @ x) / (x @ y)", "1 divided by"),
+        ("return np.mean(x * y) / (x @ x)", "divided by `len(x)`"),
+        ("return round(x @ y / (x @ x), 2)", "rounded"),
+        ("return np.array([x @ y / (x @ x)])", "should be a single value"),
+        ("x @ y / (x @ x)", "returns nothing"),
+        ("print(x @ y / (x @ x))", "prints but returns nothing"),
+        ("return np.log(-x @ y)", "NaN"),
+        ("y *= x; return y.sum() / (x @ x)", "changes its argument `y`"),
+        ("return x @ yy / (x @ y)", "The line `return x @ yy / (x @ y)` raised NameError"),
+        ("w = x @ y / (x @ x); raise NotImplementedError", "delete that line"),
+        ("return x @ x / x.sum()", "never uses its argument `y`"),
+        ("return (x @ y / (x @ x)).round", "a function, not its result"),
+        ("return str(x @ y / (x @ x))", "is a `str`"),
+        ("raise SystemExit(x @ y)", "SystemExit"),
+    ],
+)
+def test_general_mistakes(body, words, capsys):
+    result = slope(body)
+    assert result.status == "wrong"
+    assert words in result.mistake
+    assert capsys.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("def add_bias(X): return np.c_[np.ones(len(X)), X].T", "transposed"),
+        ("def fit_line(x, y): return np.polyfit(x, y, 1)[0]", "should return 2 things"),
+        ("def fit_line(y, x): return np.polyfit(x, y, 1)[::-1]", "parameters are in another order"),
+        ("def fit_line(x): return x", "takes other parameters"),
+        ("def smallest(values, k): return np.argsort(values)[:k] * 1.0", "whole numbers"),
+        ("def as_column(v): return np.squeeze(v)[:, None]", "not when the vector has a single"),
+    ],
+)
+def test_mistakes_of_form(source, words):
+    assert words in check(written(source)).mistake
+
+
+def test_an_endless_loop_is_stopped_even_inside_try(monkeypatch):
+    monkeypatch.setattr(calling, "PATIENCE_SECONDS", 0.05)
+    result = slope("while len(x):\n        try: print(y[0])\n        except Exception: pass")
+    assert "never finished" in result.mistake
+    assert len(repr(result)) < 2000
+
+
+def test_it_does_not_guess():
+    result = slope("return np.sin(x @ y)")
+    assert (result.status, result.mistake) == ("wrong", None)
+    assert all(label in repr(result) for label in ("x:", "y:", "you gave:", "expected:"))
+
+
+@pytest.mark.parametrize("body", ["pass", "...", '"""To do."""', "raise NotImplementedError()"])
+def test_a_blank_is_not_wrong(body):
+    assert slope(body).status == "not attempted"
+
+
+@pytest.mark.parametrize(
+    ("body", "status"), [("raise NotImplementedError", "not attempted"), ("return x @ y", "wrong")]
+)
+def test_an_earlier_exercise_is_fixed_first(body, status):
+    source = f"""
+def slope_through_origin(x, y): {body}
+def helper(x, y): return slope_through_origin(x - x.mean(), y - y.mean())
+def fit_line(x, y): return y.mean() - helper(x, y) * x.mean(), helper(x, y)
+"""
+    mistake = check(written(source)).mistake
+    assert mistake == f"It uses `slope_through_origin`, which is {status}. Fix that one first."
+
+
+def test_a_learners_text_stays_text():
+    page = slope("raise ValueError(f'<script>{x}{y}')")._repr_html_()
+    assert "<script>" not in page and "&lt;script&gt;" in page
+
+
+def test_under_nbgrader_only_a_pass_does_not_raise(monkeypatch):
+    monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
+    assert slope("return x @ y / (x @ x)").status == "passed"
+    with pytest.raises(AssertionError, match="not attempted"):
+        slope("pass")
+
+
+def test_ready_names_what_it_waits_on(capsys):
+    good, bad = written("def spread(v): return np.ptp(v)"), written("def as_column(v): return v")
+    assert ready(good)
+    assert not ready(good, bad)
+    assert capsys.readouterr().out.startswith("This cell waits on `as_column` (wrong).")
+
+
+def test_misuse_is_explained():
+    with pytest.raises(TypeError, match="no quotes and no brackets"):
+        check("fit_line")
+    with pytest.raises(ValueError, match="Did you mean fit_line"):
+        hint("fitline")
+    with pytest.raises(ValueError, match=r"no question 1\.99"):
+        solution("1.99")
+
+
+def test_hints_come_a_step_at_a_time():
+    guidance._hints_asked.clear()
+    assert [len(hint("fit_line").sentences) for _ in range(4)] == [1, 2, 3, 3]
+
+
+def test_solutions_and_answers_come_from_the_notebook():
+    (code,) = solution("add_bias").values.values()
+    assert "###" not in code
+    assert check(written(code)).status == "passed"
+    assert solution("1.2").data.startswith("**Answer 1.2.**")
