@@ -1,0 +1,116 @@
+"""ADALINE: the delta rule, applied after every single sample."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.linalg.blas import dger
+from scipy.special import expit
+from sklearn.utils import check_random_state
+from sklearn.utils.metaestimators import available_if
+
+from labkit.arrays import Floats
+from labkit.models.neurons import OneVsAll, Rate, sigmoid_and_cross_entropy
+from labkit.models.validation import require_choice
+
+CALM_EPOCHS = 3  # the cost jitters, so one small change may be luck
+
+
+class Activation(NamedTuple):
+    """How a neuron turns its score into an output, and what goes with that choice."""
+
+    output: Callable[[Floats], Floats]
+    targets: Callable[[Floats], Floats]
+    """What to aim at, given 0s and 1s. Either way, a score of 0 divides the classes."""
+    cost: Callable[[Floats, Floats], float]
+    """What the delta rule descends, given scores and targets."""
+    steepest_slope: float
+
+
+ACTIVATIONS = {
+    "sigmoid": Activation(
+        output=expit,
+        targets=lambda T: T,
+        cost=lambda Z, T: sigmoid_and_cross_entropy(Z, T)[1].sum(),
+        steepest_slope=1 / 4,
+    ),
+    "linear": Activation(
+        output=lambda Z: Z,
+        targets=lambda T: 2 * T - 1,
+        cost=lambda Z, T: np.sum((T - Z) ** 2) / (2 * len(Z)),
+        steepest_slope=1,
+    ),
+}
+
+
+def online_steps(
+    X: Floats, T: Floats, W: Floats, rate: float, output: Callable[[Floats], Floats]
+) -> Iterator[Floats]:
+    """One epoch: the weights after each row in turn. It is one array, so copy it to keep it."""
+    W = np.array(W, dtype=float, order="F")
+    for x, t in zip(X, T):
+        error = t - output(x.dot(W))
+        W = _add_outer(W, rate, x, error)
+        yield W
+
+
+def _add_outer(W: Floats, rate: float, x: Floats, error: Floats) -> Floats:
+    """W += rate * np.outer(x, error), in one BLAS call: on so few numbers, calls are the cost."""
+    return dger(rate, x, error, 1, 1, W, True, True, True)
+
+
+def safe_rate(X: Floats, activation: Activation) -> float:
+    """The largest rate at which no row's update can carry its output past its target."""
+    return 1 / (activation.steepest_slope * np.max(np.sum(X**2, axis=1)))
+
+
+class Adaline(OneVsAll):
+    """One-vs-all neurons that learn online, from small random weights.
+
+    The "sigmoid" `activation` makes this online logistic regression; "linear" is Widrow and Hoff's
+    rule, with targets of -1 and 1. A number as `learning_rate` is used throughout, on the columns
+    as they are. "auto" works on their z-scores, starts at `safe_rate`, and halves it after each
+    epoch that gains less than `tol`; `coef_` is still in the original units. It stops once three
+    epochs running change the cost by less than `tol`, and `tol=None` runs all `max_iter` epochs.
+    """
+
+    def __init__(
+        self,
+        *,
+        activation: str = "sigmoid",
+        learning_rate: Rate = "auto",
+        max_iter: int = 1000,
+        tol: float | None = 1e-4,
+        shuffle: bool = True,
+        random_state: int | np.random.RandomState | None = None,
+    ) -> None:
+        self.activation = activation
+        self.learning_rate = learning_rate
+        self.max_iter = max_iter
+        self.tol = tol
+        self.shuffle = shuffle
+        self.random_state = random_state
+
+    def _descend(self, X: Floats, T: Floats) -> tuple[Floats, list[float], bool]:
+        require_choice("activation", self.activation, ACTIVATIONS)
+        activation, rng = ACTIVATIONS[self.activation], check_random_state(self.random_state)
+        rate = safe_rate(X, activation) if self.learning_rate == "auto" else self.learning_rate
+        T = activation.targets(T)
+        W = rng.normal(0, 0.01, (X.shape[1], T.shape[1]))
+        costs, calm = [activation.cost(X @ W, T)], 0
+        while len(costs) <= self.max_iter and calm < CALM_EPOCHS and np.isfinite(costs[-1]):
+            order = rng.permutation(len(X)) if self.shuffle else slice(None)
+            (W,) = deque(online_steps(X[order], T[order], W, rate, activation.output), maxlen=1)
+            costs.append(activation.cost(X @ W, T))
+            gain = costs[-2] - costs[-1]
+            calm = calm + 1 if self.tol is not None and abs(gain) <= self.tol else 0
+            if self.learning_rate == "auto" and gain < (self.tol or 0):
+                rate /= 2
+        return W, costs, calm == CALM_EPOCHS
+
+    @available_if(lambda self: self.activation == "sigmoid")
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """As for logistic regression. A linear output is no probability, so it has none."""
+        return super().predict_proba(X)
