@@ -9,7 +9,7 @@ _HOMES = {
     "LinearRegression": "models.linear_regression",
     "LogisticRegression": "models.logistic_regression",
     "CategoricalNB": "models.categorical_nb",
-    "naive_bayes": "models.categorical_nb",
+    "naive_bayes": "models.bayes_table",
     "GaussianNB": "models.gaussian_nb",
     "KNeighborsClassifier": "models.knn",
     "knn": "models.knn",

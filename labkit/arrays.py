@@ -1,4 +1,4 @@
-"""Short names for the kinds of array that signatures mention."""
+"""Short names for the kinds of array that signatures mention, and the bias column."""
 
 from typing import Any
 
@@ -9,3 +9,8 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 Labels = NDArray[Any]  # class names or class numbers
+
+
+def with_bias(X: Floats) -> Floats:
+    """X with a column of ones in front, which makes the intercept an ordinary weight."""
+    return np.column_stack([np.ones(len(X)), X])

@@ -30,14 +30,19 @@ exercises yourself and move the explorers, run `make lab` in a copy of the cours
 """
 
 
+def _mathml(latex: str, display: str) -> str:
+    # Without the braces, the converter asks for bold in a way that Chromium ignores.
+    return convert(re.sub(r"\\mathbf (\w)", r"\\mathbf{\1}", latex), display=display)
+
+
 class _Renderer(IPythonRenderer):
     """Markdown with mathematics as MathML, which browsers draw by themselves."""
 
     def inline_math(self, body: str) -> str:
-        return convert(body)
+        return _mathml(body, "inline")
 
     def block_math(self, body: str) -> str:
-        return convert(body, display="block")
+        return _mathml(body, "block")
 
 
 def _from_markdown(source: str) -> str:
