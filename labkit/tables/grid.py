@@ -1,0 +1,57 @@
+"""A file's cells as text, before anything is known about what they mean."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+MAX_BYTES = 100_000_000
+MAX_CELLS = 10_000_000
+
+
+class Row(NamedTuple):
+    line: int  # counted from 1, as an editor or a spreadsheet shows it
+    cells: list[str]
+
+
+@dataclass
+class Grid:
+    rows: list[Row]
+    separator: str | None = None  # None for a workbook
+
+
+def filled_rows(numbered_cells: Iterable[tuple[int, list[str]]]) -> list[Row]:
+    """The rows that hold something, without the spaces around their cells."""
+    rows, size = [], 0
+    for line, raw_cells in numbered_cells:
+        cells = [cell.strip() for cell in raw_cells]
+        if any(cells):
+            rows.append(Row(line, cells))
+            size += len(cells)
+            require_few_cells(size)
+    return rows
+
+
+def require_few_cells(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise ValueError(f"it has more than the limit of {MAX_CELLS:,} cells. Take a sample.")
+
+
+def usual_width(rows: list[Row]) -> int:
+    """How many columns most rows have, not counting those that are always empty at the end."""
+    lengths = [len(row.cells) for row in rows]
+    several = [length for length in lengths if length > 1]
+    # A title has one cell and may run to many lines, but it does not end the file.
+    if 1 not in lengths[-2:] or 2 * len(several) >= len(lengths):
+        lengths = several or lengths
+    usual = max(dict.fromkeys(lengths), key=lengths.count)
+    return max(
+        column + 1
+        for row in rows
+        if len(row.cells) == usual
+        for column, cell in enumerate(row.cells)
+        if cell
+    )
+
+
+def fits(row: Row, width: int) -> bool:
+    return len(row.cells) >= width and not any(row.cells[width:])

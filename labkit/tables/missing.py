@@ -1,0 +1,27 @@
+"""The ways in which people write that a value is missing."""
+
+import re
+from collections.abc import Collection
+
+_ANYWHERE = re.compile(r"|\?|NA|[Nn]/[Aa]|NaN|nan|NULL|<NA>|#N/A|#(DIV/0|VALUE|REF|NUM)!|#NAME\?")
+# Among words these could be levels: a pain of None, Low or High.
+_AMONG_NUMBERS = re.compile(
+    r"[-–—.?*]+|n\.?[ad]\.?|nan|nat|none|null|missing|unknown|[-+]?(inf|infinity|∞)|#\S+[!?]|#NV",
+    re.IGNORECASE,
+)
+
+
+def is_missing_number(cell: str) -> bool:
+    return bool(_ANYWHERE.fullmatch(cell) or _AMONG_NUMBERS.fullmatch(cell))
+
+
+def missing_words(cells: Collection[str]) -> set[str]:
+    missing = {cell for cell in cells if _ANYWHERE.fullmatch(cell)}
+    others = set(cells) - missing
+    if others and all(re.fullmatch("[A-Z]{2,4}", cell) for cell in others) and _are_codes(others):
+        missing.discard("NA")  # North America, or Namibia
+    return missing
+
+
+def _are_codes(cells: set[str]) -> bool:
+    return any(len(cell) == 2 for cell in cells - {"NO"})
