@@ -1,7 +1,7 @@
 """`make bench`: run the races of each topic in benchmarks/races, and print Markdown tables.
 
 `python -m benchmarks knn` runs one topic, and `python -m benchmarks knn:noise` only those of its
-races whose name holds that word.
+races whose name holds that word. `python -m benchmarks waits` times the notebooks and commands.
 """
 
 import sys
@@ -29,9 +29,9 @@ def row(race: Race) -> str:
     return f"| {race.work} | {shown(ours)} | {others} | **{ratio:.1f}x** | {goal} |"
 
 
-def main(requests: list[str]) -> None:
+def run_races(requests: list[str]) -> None:
     print("| Work | labkit | Peers | Ratio | Goal |\n|---|---|---|---|---|")
-    for request in requests or TOPICS:
+    for request in requests:
         topic, _, word = request.partition(":")
         if topic not in TOPICS:
             sys.exit(f"There is no topic {topic!r}. The topics are {', '.join(TOPICS)}.")
@@ -46,4 +46,8 @@ def main(requests: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    requests = sys.argv[1:] or [*TOPICS, "waits"]
+    if races := [request for request in requests if request != "waits"]:
+        run_races(races)
+    if "waits" in requests:
+        import_module("benchmarks.waits").report()

@@ -3,7 +3,8 @@
 import html
 import inspect
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from typing import Any
 
@@ -88,6 +89,16 @@ class Explorer(widgets.VBox):
         finally:
             self._busy = False
 
+    @contextmanager
+    def moving_parts(self) -> Iterator[list[Artist]]:
+        """What `draw` adds to the figure, which holds it only for the length of the block."""
+        before = set(self._artists())
+        try:
+            self.caption.set_text(self._draw(**self._arguments(self._draw)))
+            yield self._artists_since(before)
+        finally:
+            self._rub_out(self._artists_since(before))
+
     def _player(self) -> widgets.HBox:
         step = self.controls["step"] = slider("step", 0, 0, 0)
         step.layout.width = letters(38)
@@ -142,17 +153,10 @@ class Explorer(widgets.VBox):
 
     def _paint_frame(self) -> None:
         """Paint the moving parts on a copy of the backdrop, which spares redrawing the axes."""
-        before = set(self._artists())
-        try:
-            self.caption.set_text(self._draw(**self._arguments(self._draw)))
+        with self.moving_parts() as artists:
             self._canvas.restore_region(self._backdrop)
-            for artist in [
-                *sorted(self._artists_since(before), key=Artist.get_zorder),
-                self.caption,
-            ]:
+            for artist in [*sorted(artists, key=Artist.get_zorder), self.caption]:
                 self.figure.draw_artist(artist)
-        finally:
-            self._rub_out(self._artists_since(before))
         png = BytesIO()
         pixels = Image.fromarray(np.asarray(self._canvas.buffer_rgba()))
         pixels.convert("RGB").save(png, "png", compress_level=1)
