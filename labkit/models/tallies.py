@@ -1,0 +1,44 @@
+"""Counting codes and looking them up, for all the columns of a table at once.
+
+Column j has `sizes[j]` codes, from 0. Each code of each column has its own *slot*: the first
+column's come first, then the second's, and so on. So one long row holds a value for them all.
+"""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from labkit.arrays import Floats, Ints
+from labkit.models.bayes import in_blocks
+
+
+def first_slots(sizes: Ints) -> Ints:
+    return np.cumsum(sizes) - sizes
+
+
+def tally(codes: Ints, sizes: Ints) -> Ints:
+    """How many rows fall in each slot."""
+    starts, counts = first_slots(sizes), np.zeros(sizes.sum(), int)
+    if codes.max() <= 1:  # counting ones is adding, which is many times quicker
+        ones = codes.sum(axis=0, dtype=np.min_scalar_type(len(codes)))
+        counts[starts], counts[starts + 1] = len(codes) - ones, ones
+        return counts
+    for block in in_blocks(codes, len(sizes), cells=max(2**16, 2 * len(counts))):
+        counts += np.bincount(np.add(block, starts, dtype=int).ravel("K"), minlength=len(counts))
+    return counts
+
+
+def add_up(values: Floats, codes: Ints, sizes: Ints) -> Floats:
+    """For each row of codes, the sum of the finite `values` (classes x slots) in its slots."""
+    starts, by_slot = first_slots(sizes), np.ascontiguousarray(values.T)
+    blocks = in_blocks(codes, len(sizes))
+    if codes.max() <= 1:  # a choice between two values is a straight line in the code
+        at_zero, slopes = by_slot[starts].sum(axis=0), by_slot[starts + 1] - by_slot[starts]
+        return at_zero + np.vstack([block.astype(float) @ slopes for block in blocks])
+    return np.vstack([_indicators(block, starts, len(by_slot)) @ by_slot for block in blocks])
+
+
+def _indicators(codes: Ints, starts: Ints, width: int) -> csr_array:
+    """A sparse table, rows x slots, with a 1 in each slot that the row falls in."""
+    slots = np.add(codes, starts, dtype=int).ravel()
+    row_ends = np.arange(0, codes.size + 1, len(starts))
+    return csr_array((np.ones(codes.size), slots, row_ends), shape=(len(codes), width))
