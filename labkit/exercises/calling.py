@@ -32,8 +32,8 @@ class Outcome:
     """The copies that the function was given, as it left them."""
     value: Any = None
     error: BaseException | None = None
-    line: str = ""
-    """The learner's own line at which the error arose."""
+    lines: tuple[str, ...] = ()
+    """The learner's own lines that led to the error, outermost first."""
     refused: bool = False
     """Whether the error came from a `raise` statement, and so was meant."""
     printed: str = ""
@@ -53,7 +53,7 @@ def call(function: Function, arguments: Arguments = ()) -> Outcome:
             outcome.value = function(*outcome.arguments)
     except (Exception, NeverEnds, SystemExit) as error:
         outcome.error = error
-        outcome.line = _own_line(error, namespace)
+        outcome.lines = _own_lines(error, namespace)
         outcome.refused = _was_raised_on_purpose(error)
     outcome.printed = printed.getvalue()
     return outcome
@@ -82,10 +82,10 @@ def _stopping_endless_loops(namespace: object) -> Iterator[None]:
         sys.settrace(previous)
 
 
-def _own_line(error: BaseException, namespace: object) -> str:
+def _own_lines(error: BaseException, namespace: object) -> tuple[str, ...]:
     steps = traceback.walk_tb(error.__traceback__)
     own = traceback.StackSummary.extract(step for step in steps if step[0].f_globals is namespace)
-    return own[-1].line or "" if own else ""
+    return tuple(dict.fromkeys(frame.line for frame in own if frame.line))
 
 
 def _was_raised_on_purpose(error: BaseException) -> bool:

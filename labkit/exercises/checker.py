@@ -51,7 +51,9 @@ def judge(function: Function, name: str | None = None) -> Result:
     earlier = _unfinished_earlier(name, function, globals_read(function))
     if earlier is not None:
         mistake = f"It uses `{earlier.name}`, which is {earlier.status}. Fix that one first."
-        return Result(name, "wrong", mistake, failures[0])
+        result = Result(name, "wrong", mistake, failures[0])
+        result.footer = earlier.footer
+        return result
     shown = failures[-1] if isinstance(failures[-1].got.error, NeverEnds) else failures[0]
     return Result(name, "wrong", diagnose(function, trials), shown)
 
@@ -60,7 +62,7 @@ def name_of(function: Function) -> str:
     if not callable(function):
         raise TypeError(
             "Give the function itself, with no quotes and no brackets after its name, "
-            f"as in check(as_column). This was a {type(function).__name__}."
+            f"as in check(as_column). This has type {type(function).__name__}."
         )
     name = getattr(function, "__name__", repr(function))
     if name == "<lambda>":

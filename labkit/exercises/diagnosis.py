@@ -1,27 +1,17 @@
 """Naming a mistake from how a function behaves. A wrong diagnosis is worse than none."""
 
 import inspect
+from collections.abc import Mapping
 
 from labkit.exercises.attempt import Trial, attempt
 from labkit.exercises.calling import NeverEnds, Outcome
 from labkit.exercises.comparing import same
+from labkit.exercises.crashes import describe_crash
 from labkit.exercises.exercise import Function
 from labkit.exercises.inspecting import parameters, unread_parameters
 from labkit.exercises.reference import right
+from labkit.exercises.wrong_inputs import general_wrong_versions
 from labkit.exercises.wrong_values import describe_wrong_values
-
-# What an error's own words mean, for those that beginners meet most.
-ADVICE = {
-    "is not defined": "Check the spelling, and that the cell which defines it has been run.",
-    "truth value of an array": "`if`, `and`, `or` and `max` want one value, not an array of them.",
-    "could not be broadcast": "An element-wise operation met shapes that do not fit: print them.",
-    "mismatch in its core dimension": "`A @ B` needs as many columns in A as there are rows in B.",
-    "not aligned": "A matrix product needs as many columns on its left as rows on its right.",
-    "is out of bounds for": "Positions and axes count from 0, and end one before the length.",
-    "object is not callable": "Round brackets call a function; square ones index, `*` multiplies.",
-    "Cannot cast ufunc": "An array of whole numbers cannot hold fractions: use `.astype(float)`.",
-    "arrays can be converted to Python": "That function takes one number; NumPy's takes arrays.",
-}
 
 
 def diagnose(function: Function, trials: list[Trial]) -> str | None:
@@ -30,29 +20,39 @@ def diagnose(function: Function, trials: list[Trial]) -> str | None:
     if isinstance(trials[-1].got.error, NeverEnds):
         when = f" when {trials[-1].edge}" if trials[-1].edge else ""
         return f"It never finished{when}, so it was stopped. Can the loop's condition ever end it?"
+    mistakes = first_failure.exercise.mistakes
     if first_failure.edge:
-        return _known_mistake(trials) or _edge_mistake(first_failure)
+        return _only_match(trials, mistakes) or _edge_mistake(first_failure)
     ordinary = [trial for trial in trials if not trial.edge]
     return (
         _signature_mistake(function, first_failure)
-        or _known_mistake(ordinary)
-        or _crash(first_failure.got)
+        or _only_match(ordinary, mistakes)
+        or describe_crash(first_failure.got)
         or _nothing_returned(first_failure.got)
         or _modified_argument(first_failure)
         or _ignored_argument(function, first_failure)
+        or _wrong_input(ordinary)
         or describe_wrong_values([trial for trial in ordinary if not trial.got.error])
     )
 
 
-def _known_mistake(trials: list[Trial]) -> str | None:
+def _only_match(trials: list[Trial], wrong_versions: Mapping[str, Function]) -> str | None:
     """The one wrong version that behaves like this on every case, if there is just one."""
     exercise = trials[0].exercise
     matches = [
         sentence
-        for sentence, wrong_version in exercise.mistakes.items()
+        for sentence, wrong_version in wrong_versions.items()
         if _behave_alike(trials, attempt(exercise, wrong_version)[: len(trials)])
     ]
     return matches[0] if len(matches) == 1 else None
+
+
+def _wrong_input(trials: list[Trial]) -> str | None:
+    # Results that do not vary with the input could match by chance.
+    if any(same(trials[0].got.value, other.got.value) for other in trials[1:]):
+        return None
+    solution = getattr(right, trials[0].exercise.name)
+    return _only_match(trials, general_wrong_versions(solution, trials[0].given))
 
 
 def _behave_alike(trials: list[Trial], known: list[Trial]) -> bool:
@@ -78,7 +78,9 @@ def _edge_mistake(trial: Trial) -> str:
         return (
             f"{sentence} It should notice that and `raise {type(trial.expected.error).__name__}`."
         )
-    return " ".join(filter(None, [sentence, _crash(trial.got) or _modified_argument(trial)]))
+    return " ".join(
+        filter(None, [sentence, describe_crash(trial.got) or _modified_argument(trial)])
+    )
 
 
 def _signature_mistake(function: Function, trial: Trial) -> str | None:
@@ -88,20 +90,9 @@ def _signature_mistake(function: Function, trial: Trial) -> str | None:
     )
     if found != wanted and sorted(found) == sorted(wanted):
         return f"Its parameters are in another order. Keep the first line as {heading}"
-    if isinstance(trial.got.error, TypeError) and not trial.got.line and found != wanted:
+    if isinstance(trial.got.error, TypeError) and not trial.got.lines and found != wanted:
         return f"It takes other parameters than the check gives. Keep the first line as {heading}"
     return None
-
-
-def _crash(got: Outcome) -> str | None:
-    if isinstance(got.error, NotImplementedError):
-        return "It still reaches `raise NotImplementedError`: delete that line."
-    if got.error is None:
-        return None
-    place = f"The line `{got.line}`" if got.line else "It"
-    message = str(got.error).strip().split("\n")[0].rstrip(".")
-    advice = [advice for words, advice in ADVICE.items() if words in message]
-    return " ".join([f"{place} raised {type(got.error).__name__}: {message}.", *advice[:1]])
 
 
 def _nothing_returned(got: Outcome) -> str | None:
@@ -119,7 +110,7 @@ def _modified_argument(trial: Trial) -> str | None:
         return None
     return (
         f"It changes its argument `{trial.modified[0]}`, so the caller's own data is altered. "
-        "Work on a copy: `-=`, `+=` and `a[i] = ...` all write in place."
+        "Work on a copy: `+=`, `a[i] = ...` and `.sort()` all write in place, in slices too."
     )
 
 

@@ -97,7 +97,7 @@ def _example(trial: Trial) -> dict[str, str]:
 
 def _ending(outcome: Outcome, parts: Any) -> str:
     if isinstance(outcome.error, NeverEnds):
-        return f"no answer: it was still at  {outcome.line}"
+        return "  ".join(["no answer: it was still running", *outcome.lines[-1:]])
     if outcome.error:
         return _shortened(f"{type(outcome.error).__name__}: {outcome.error}")
     if isinstance(outcome.value, tuple) and len(outcome.value) == len(parts):

@@ -14,7 +14,9 @@ _hints_asked: Counter[str] = Counter()
 
 def hint(exercise: str | Function) -> Note:
     """One more hint at each call, from a nudge to nearly the answer."""
-    name = exercise if isinstance(exercise, str) else name_of(exercise)
+    name = _name(exercise)
+    if name[:1].isdigit():
+        raise ValueError(f'Questions have no hints, but solution("{name}") shows a model answer.')
     hints = find_exercise(name).hints
     _hints_asked[name] += 1
     count = min(_hints_asked[name], len(hints))
@@ -29,7 +31,7 @@ def hint(exercise: str | Function) -> Note:
 
 def solution(exercise: str | Function) -> Note | Markdown:
     """The worked solution of an exercise, or the model answer to a question such as "1.2"."""
-    name = name_of(exercise) if callable(exercise) else str(exercise)
+    name = _name(exercise)
     for lab in labs():
         if name in lab.answers:
             return Markdown(lab.answers[name])
@@ -37,3 +39,7 @@ def solution(exercise: str | Function) -> Note | Markdown:
         raise ValueError(f"There is no question {name}.")
     code = SOLUTION.sub(r"\2", lab_of(name).solutions[name]).rstrip()
     return Note(f"One solution for `{name}`", values={"": code})
+
+
+def _name(exercise: str | Function) -> str:
+    return name_of(exercise) if callable(exercise) else str(exercise)

@@ -14,13 +14,17 @@ SPREAD = Exercise(
         (numbers(rng, 12) - 6,),
     ],
     hints=[
-        "The spread is a length, so it is never negative. Which end must come first?",
+        "The values are not sorted, so the largest and the smallest could be anywhere.",
         "`values.max()` is the largest value and `values.min()` the smallest.",
-        "Return the largest value minus the smallest.",
+        "Return `values.max()` minus the matching call for the smallest.",
     ],
     mistakes={
         "You take the last value minus the first. That is the spread only if the values are "
         "sorted, and these are not.": lambda values: values[-1] - values[0],
+        "You measure from the first value to the last. The values are not sorted, so those need "
+        "not be the extremes.": lambda values: abs(values[-1] - values[0]),
+        "Your smallest value is never above 0. Start the search from a real value, such as "
+        "`values[0]`.": lambda values: values.max() - min(0, values.min()),
         "You return the largest value alone: take the smallest away from it.": np.max,
         "That is the standard deviation. Here, spread means largest minus smallest.": np.std,
         "You subtract the positions of the largest and smallest values. `argmax` says where; "
@@ -37,8 +41,8 @@ AS_COLUMN = Exercise(
         "In `reshape`, -1 means 'as many as it takes'. Ask for -1 rows and 1 column.",
     ],
     mistakes={
-        "The result is still a vector, of shape (n,). A vector has one axis, so `.T` has "
-        "nothing to swap: give it a second axis.": lambda v: v,
+        "The result is still a vector, of shape (n,). `.T` leaves a vector as it is; `reshape` "
+        "makes a new array, which you must return.": lambda v: v,
         "You made a row, of shape (1, n). A column has shape (n, 1).": lambda v: v[None, :],
         "You added two axes, making shape (n, 1, 1). One is enough.": lambda v: v[:, None, None],
     },
@@ -71,7 +75,7 @@ ROWS_WHERE = Exercise(
         "You pick from `y`, so you get labels. The rows are in `X`.": (
             lambda X, y, label: y[y == label]
         ),
-        "You return the first matching row only. Is `return` inside a loop?": (
+        "You return the first matching row only, where all of them are wanted.": (
             lambda X, y, label: X[y == label][0]
         ),
     },
@@ -132,6 +136,9 @@ SMALLEST = Exercise(
         "You return one position too few: `[:k]` holds k, from 0 to k - 1.": (
             lambda values, k: np.argsort(values)[: k - 1]
         ),
+        "You return the one position at place k. A slice needs its colon: `[:k]`.": (
+            lambda values, k: np.argsort(values)[k]
+        ),
         "You skip the smallest value. The first position is 0, not 1.": (
             lambda values, k: np.argsort(values)[1 : k + 1]
         ),
@@ -143,7 +150,8 @@ SMALLEST = Exercise(
         ),
     },
     edge_cases={
-        'values are equal: those must keep their order, as with `kind="stable"`': (
+        "two values are equal: the earlier position comes first": (np.array([4.0, 2.0, 2.0]), 2),
+        'many values are equal: those must keep their order, as with `kind="stable"`': (
             np.tile([2.0, 1.0, 1.0], 12),
             20,
         ),
@@ -182,7 +190,7 @@ Z_SCORE = Exercise(
         "infinity gives zero, so `np.where(constant, np.inf, std)` is a safe divisor.",
     ],
     mistakes={
-        "The test rows are scaled with their own mean and spread. Use those of the training "
+        "The test rows are scaled with their own statistics. Use those of the training "
         "rows for both.": lambda train, test: (_own_statistics(train, 0), _own_statistics(test, 0)),
         "Each row is scaled, where each column should be: take statistics with `axis=0`.": (
             lambda train, test: (_own_statistics(train, 1), _own_statistics(test, 1))
@@ -190,18 +198,18 @@ Z_SCORE = Exercise(
         "You divide by the variance. A z-score divides by its root, the standard deviation.": (
             lambda train, test: _scaled(train, test, train.mean(0), train.var(0))
         ),
-        "One mean and one spread serve the whole table. Each column needs its own: `axis=0`.": (
+        "One mean and one deviation serve the whole table. Each column needs its own: `axis=0`.": (
             lambda train, test: _scaled(train, test, train.mean(), train.std())
         ),
         "Your standard deviation divides by n - 1. Here it divides by n, as NumPy's does.": (
             lambda train, test: _scaled(train, test, train.mean(0), train.std(0, ddof=1))
         ),
-        "Only the mean is divided by the spread: put brackets round the subtraction.": (
+        "Only the mean is divided by the deviation: put brackets round the subtraction.": (
             lambda train, test: tuple(X - train.mean(0) / train.std(0) for X in (train, test))
         ),
-        "The mean and spread come from training and test rows together, so the test rows leak "
+        "The statistics come from training and test rows together, so the test rows leak "
         "into training.": _statistics_of_both,
-        "The test rows come back unscaled. Keep the mean and spread of the original training "
+        "The test rows come back unscaled. Keep the statistics of the original training "
         "rows, and apply them to both.": _statistics_taken_late,
         "You subtract the mean but never divide by the standard deviation.": (
             lambda train, test: (train - train.mean(0), test - train.mean(0))

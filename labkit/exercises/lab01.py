@@ -5,14 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from labkit.arrays import Floats, Ints
-from labkit.exercises.cases import numbers, with_bias
+from labkit.arrays import Floats, Ints, with_bias
+from labkit.exercises.cases import numbers
 from labkit.exercises.exercise import Arguments, Exercise
 from labkit.exercises.reference import right
 
 
 def _two_vectors(rng: Generator) -> list[Arguments]:
-    return [(numbers(rng, n), numbers(rng, n)) for n in (3, 6, 11)]
+    by_hand = np.array([1.0, 2.0, 5.0]), np.array([4.0, 3.0, 8.0])
+    return [by_hand, *((numbers(rng, n), numbers(rng, n)) for n in (6, 11))]
 
 
 def _problems(rng: Generator) -> list[Arguments]:
@@ -103,6 +104,8 @@ SLOPE_THROUGH_ORIGIN = Exercise(
         "x and y are swapped: you divide by Σy², which predicts x from y.": (
             lambda x, y: x @ y / (y @ y)
         ),
+        "You divide point by point, which gives a slope for each. Add up above and below the "
+        "line first.": lambda x, y: y / x,
         "You divide by Σx. It should be Σx².": lambda x, y: x @ y / x.sum(),
         "You average the slopes y / x of the single points. Add up first, and divide once.": (
             lambda x, y: np.mean(y / x)
@@ -149,6 +152,9 @@ FIT_LINE = Exercise(
         ),
         "The slope is right, but the intercept is 0. Did you take the means after centring? "
         "It needs those of the original x and y.": lambda x, y: (0, _slope(x, y)),
+        "The slope is right, but you give an intercept per point. Use the means of x and y.": (
+            lambda x, y: (y - _slope(x, y) * x, _slope(x, y))
+        ),
         "Your covariance divides by n - 1 (as `np.cov` does) and your variance by n.": (
             lambda x, y: _line_with_slope(x, y, np.cov(x, y)[0, 1] / x.var())
         ),
@@ -182,6 +188,12 @@ MEAN_SQUARED_ERROR = Exercise(
         ),
         "The errors are not squared, so those of opposite sign cancel.": (
             lambda y, predicted: np.mean(y - predicted)
+        ),
+        "You double the errors: `* 2` multiplies, and `** 2` squares.": (
+            lambda y, predicted: np.mean((y - predicted) * 2)
+        ),
+        "Only the first error counts. Is `return` inside the loop?": (
+            lambda y, predicted: (y[0] - predicted[0]) ** 2 / len(y)
         ),
         "That is the mean absolute error. Square the errors.": (
             lambda y, predicted: np.mean(abs(y - predicted))
@@ -248,6 +260,9 @@ HOLDOUT_ERRORS = Exercise(
         "Your test rows are `~train_rows`. On row numbers, `~` means -1 - i and not 'the "
         "others': use `np.delete` or a True/False mask.": (
             lambda X, y, rows: tuple(_error(X, y, rows, r) for r in (rows, ~rows))
+        ),
+        "Your model uses only the first attribute. Fit all the columns of `X`.": (
+            lambda X, y, rows: right.holdout_errors(X[:, :2], y, rows)
         ),
         "You train on the first rows of the table. `train_rows` says which rows, not how many.": (
             lambda X, y, rows: right.holdout_errors(X, y, np.arange(len(rows)))

@@ -40,6 +40,9 @@ def slope(body):
         ("return x @ x / x.sum()", "never uses its argument `y`"),
         ("return (x @ y / (x @ x)).round", "a function, not its result"),
         ("return str(x @ y / (x @ x))", "is a `str`"),
+        ("return x[1:] @ y[1:] / (x[1:] @ x[1:])", "leaves out the first entry of `x`"),
+        ("return y[-1] / x[-1]", "the last entry of `x` alone"),
+        ("return x @ y / (x ^ 2).sum()", "a power is written `**`"),
         ("raise SystemExit(x @ y)", "SystemExit"),
     ],
 )
