@@ -1,0 +1,102 @@
+"""The Gaussian kernel density of one variable: a bell on every sample, averaged."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from labkit.arrays import Floats, Ints
+
+NORMAL_MAD = 0.6745  # the median absolute deviation of a standard normal distribution
+PAIRS_AT_ONCE = 2**15  # of point and sample: a block this size stays in the CPU's cache
+MANY_POINTS = 1000  # with fewer than this, a table of a density costs more than it saves
+
+
+def bandwidths(X: Floats, least_spread: float = 0) -> Floats:
+    """The width of the bells for each column: σ (4 / 3n)^(1/5), with a σ that ignores outliers."""
+    spread = np.median(abs(X - np.median(X, axis=0)), axis=0) / NORMAL_MAD
+    ranges = np.ptp(X, axis=0)
+    spread = np.where(spread > 1e-12 * ranges, spread, ranges)  # zero, but for rounding
+    return np.maximum(spread, least_spread) * (4 / (3 * len(X))) ** 0.2
+
+
+class KernelDensity:
+    """A density that answers in logs, so that it never underflows, however far the point."""
+
+    def __init__(self, samples: Floats, bandwidth: float) -> None:
+        # Equal samples share one bell: 500 whole numbers from 0 to 15 need only 16.
+        self.values, self.counts = np.unique(samples, return_counts=True)
+        self.bandwidth = bandwidth
+        self._shares = self.counts / len(samples)
+        self._log_bell_height = -np.log(bandwidth * np.sqrt(2 * np.pi))
+
+    def log_at(self, x: Floats) -> Floats:
+        """The log of the density at each of the points x."""
+        logs = np.empty(len(x))
+        size = PAIRS_AT_ONCE // len(self.values) + 1
+        for start in range(0, len(x), size):
+            logs[start : start + size] = self._log_mean_bell(x[start : start + size])
+        return logs + self._log_bell_height
+
+    def _log_mean_bell(self, x: Floats) -> Floats:
+        exponents = x - self.values[:, None]
+        exponents *= 1 / self.bandwidth
+        exponents *= exponents
+        exponents *= -0.5
+        nearest = exponents.max(axis=0)
+        exponents -= nearest
+        np.maximum(exponents, -100, out=exponents)  # as good as 0, and exp is slow to underflow
+        return nearest + np.log(self._shares @ np.exp(exponents, out=exponents))
+
+    def tabled_log_at(self, x: Floats, step: float = 1 / 4) -> Floats:
+        """Nearly `log_at`, from parabolas through knots that stand `step` bandwidths apart.
+
+        Thousands of points share a few hundred knots, and only the knots need every bell.
+        The log of a lone bell is a parabola, so the far tails come out right too.
+        """
+        origin, spacing = (self.values[0] + self.values[-1]) / 2, step * self.bandwidth
+        position = (x - origin) * (1 / spacing)
+        nearest = np.rint(position)
+        offset = position - nearest
+        first, last = nearest.min() - 1, nearest.max() + 1
+        if last - first < 3 * len(x):
+            knots, place = np.arange(first, last + 1), (nearest - (first + 1)).astype(np.intp)
+        else:  # the points are so scattered that most of those knots would go unread
+            knots = np.unique([nearest - 1, nearest, nearest + 1])
+            place = np.searchsorted(knots, nearest) - 1
+        table = self.log_at(origin + knots * spacing)
+        before, middle, after = table[:-2], table[1:-1], table[2:]
+        slope, bend = (after - before) / 2, (after + before) / 2 - middle
+        return middle[place] + offset * (slope[place] + offset * bend[place])
+
+    def table_error(self, logs: Floats, step: float) -> Floats:
+        """How far these answers of `tabled_log_at` can be out, at most."""
+        # In bandwidths, the log's curvature is at most 1 + twice its depth below a bell's top.
+        return step**2 / 4 * (1 + 2 * (self._log_bell_height - logs))
+
+    def mode(self) -> float:
+        """The most frequent value (the least of them); where none repeats, the density's peak."""
+        if self.counts.max() > 1:
+            return float(self.values[self.counts.argmax()])
+        halves = np.unique(np.rint(2 * (self.values - self.values[0]) / self.bandwidth))
+        near_samples = self.values[0] + halves * self.bandwidth / 2
+        best = near_samples[self.log_at(near_samples).argmax()]
+        around = best + self.bandwidth * np.linspace(-1, 1, 101)
+        return float(around[self.log_at(around).argmax()])
+
+
+def highest(densities: Sequence[KernelDensity], weights: Floats, x: Floats) -> Ints:
+    """At each of the points x, the index of the density that is highest once weighted."""
+    points, place = np.unique(x, return_inverse=True)
+    log_weights = np.log(weights)[:, None]
+    winners, in_doubt = np.empty(len(points), np.intp), np.ones(len(points), bool)
+    if len(points) > MANY_POINTS:
+        # Tables settle all but the close calls, so the answer is still the exact one.
+        step = 1 / 16
+        logs = np.array([density.tabled_log_at(points, step) for density in densities])
+        errors = np.array([each.table_error(row, step) for each, row in zip(densities, logs)])
+        scores = logs + log_weights
+        winners = scores.argmax(axis=0)
+        in_doubt = (scores + errors >= (scores - errors).max(axis=0)).sum(axis=0) > 1
+    logs = np.array([density.log_at(points[in_doubt]) for density in densities])
+    winners[in_doubt] = (logs + log_weights).argmax(axis=0)
+    return winners[place]
