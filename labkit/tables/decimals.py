@@ -44,7 +44,9 @@ class Decimals:
         if len(self._in_file) == 1 and not in_column:
             (mark,) = self._in_file
             reason = f"other columns have a decimal {'comma' if mark == ',' else 'point'}"
-        elif not in_column and ("." in cell or self._separator in _USUAL_MARK):
+        elif (
+            not self._in_file and not in_column and ("." in cell or self._separator in _USUAL_MARK)
+        ):
             mark = "." if "." in cell else _USUAL_MARK[str(self._separator)]
             reason = "that is usual in such a file"
         else:

@@ -14,7 +14,7 @@ _CELL = {
     SPACES: re.compile(r'"([^"]*)"(?!\S)|\'([^\']*)\'(?!\S)|(\S+)'),
     ALIGNED: re.compile(r'"([^"]*)"(?!\S)|(\S+(?: \S+)*)'),
 }
-_DECORATION = re.compile(r"\s*(```.*|[-=+|: ]*[-=]{3}[-=+|: ]*|\x1a)\s*")  # fences and rules
+_DECORATION = re.compile(r"\s*(```.*|[-=+|: ]*[-=]{3}[-=+|: ]*)\s*")  # fences and rules
 _SEVERAL_CELLS = re.compile(r"[-\d.,]+ [-\d.,]+( .*)?|.*\S(  +|\t)\S.*")
 
 
@@ -60,8 +60,9 @@ def _find_separator(lines: list[str]) -> str:
     if not all(is_number(cell) or " " in cell for cell in marked):
         return mark
     unsplit = sum(any(map(_is_several_cells, row.cells)) for row in splits[mark])
-    tie_goes_to_blanks = 2 * unsplit > len(splits[mark]) and (mark == "\t" or blanks == SPACES)
-    return blanks if agreeing[blanks] + tie_goes_to_blanks > agreeing[mark] else mark
+    if 2 * unsplit > len(splits[mark]) and agreeing[blanks] >= 0.9 * agreeing[mark]:
+        return blanks
+    return blanks if agreeing[blanks] > agreeing[mark] else mark
 
 
 def _trial_split(lines: list[str], separator: str) -> list[Row]:

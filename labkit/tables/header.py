@@ -112,6 +112,8 @@ def _note_doubt(row: Row, profile: Profile, no_evidence: bool, notes: list[str])
 
 
 def _is_units(row: Row, profile: Profile) -> bool:
+    if set(row.cells) <= {"-", ""}:
+        return True
     if not profile.numeric or not fits(row, profile.width) or profile.is_data(row):
         return False
     if any(map(is_value, row.cells)) or not any(row.cells[i] for i in profile.numeric):

@@ -30,7 +30,7 @@ def usual_spellings(name: str, counts: Mapping[str, int], notes: list[str]) -> d
             f": they differ only in case, spaces or a stop. To keep them, pass text={name!r}."
         )
         usual |= merged
-    return {cell: unicodedata.normalize("NFC", spelling) for cell, spelling in usual.items()}
+    return {cell: unicodedata.normalize("NFC", " ".join(usual[cell].split())) for cell in usual}
 
 
 def _case_matters(key: str, cells: list[str], counts: Mapping[str, int]) -> bool:

@@ -20,6 +20,11 @@ from labkit.tables.layout import SAMPLE_ROWS, find_table
 from labkit.tables.notes import Guess, GuessWarning, listed
 from labkit.tables.workbooks import is_workbook, split_workbook
 
+# A table has too little prose to tell code pages apart: given them all, the library takes
+# accented UTF-8 for Korean. Its usual threshold also rejects a table for its punctuation.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_INVISIBLE = re.compile(r"[\0\x1a\u200b\ufeff]|\x1b\[[\d;]*m")  # padding, marks and colours
+_CONTROL = re.compile(r"[\x01-\x08]")
 _MARKUP = re.compile(r'\s*(\[\s*[\[{]|\{\s*"|\{\\rtf|<[!?]|<html|<table|%PDF)', re.IGNORECASE)
 
 
@@ -125,12 +130,19 @@ def _contents(path: Path) -> bytes:
 
 
 def _lines(contents: bytes, encoding: str | None, notes: list[str]) -> list[str]:
-    match = from_bytes(contents, cp_isolation=[encoding] if encoding else None).best()
+    match = from_bytes(
+        contents, cp_isolation=[encoding] if encoding else _ENCODINGS, threshold=1
+    ).best()
     if match is None:
-        raise ValueError(f"it is not {encoding or 'plain'} text, nor a workbook. Save it as CSV.")
-    if not encoding and not match.encoding.startswith(("ascii", "utf")):
+        raise ValueError(
+            f"it is neither a workbook nor text in {encoding or 'a usual encoding'}. "
+            "Save it as CSV in UTF-8, or pass encoding='NAME'."
+        )
+    if not encoding and not match.encoding.startswith("utf"):
         notes.append(f"Read it as {match.encoding}. If letters look wrong, pass encoding='NAME'.")
-    text = str(match)
+    text = _INVISIBLE.sub("", str(match))
+    if _CONTROL.search(text):
+        raise ValueError("it is a binary file, not a table. Save it as CSV.")
     if _MARKUP.match(text):
         raise ValueError("it is JSON, a web page or a document, not a table. Save it as CSV.")
     return StringIO(text, newline=None).readlines() or [""]

@@ -1,0 +1,180 @@
+"""From a table to a problem: the target, the attributes, and a note on each decision."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_numeric_dtype
+
+from labkit.evaluation.cautions import cautions
+from labkit.evaluation.columns import find_column, why_a_label, why_useless
+from labkit.evaluation.target import (
+    MAX_CLASSES,
+    describe_target,
+    doubt_last_column,
+    looks_like_classes,
+)
+from labkit.tables.notes import counted, listed, quoted
+
+FEWEST_ROWS = 4  # two to train on and two to test
+_MOST_LEVELS, _MOST_CODED_CELLS = 50, 20_000_000
+_CHOOSE = "To predict another column, pass target='NAME' or its number."
+Columns = str | int | Collection[str | int]
+
+
+@dataclass(frozen=True, repr=False)
+class Problem:
+    """Attributes `X` and target `y`, as yet unscaled and unfilled."""
+
+    X: pd.DataFrame
+    y: pd.Series
+    has_classes: bool
+    notes: list[str]
+
+    @property
+    def numbers(self) -> list[str]:
+        return list(self.X.select_dtypes("number"))
+
+    @property
+    def words(self) -> list[str]:
+        return list(self.X.select_dtypes(exclude="number"))
+
+    @property
+    def most_levels(self) -> int:
+        """How many 0/1 columns a column of words may become, so that they fit in memory."""
+        affordable = _MOST_CODED_CELLS // max(1, len(self.y) * len(self.words))
+        return min(max(affordable, 3), _MOST_LEVELS)
+
+    def __repr__(self) -> str:
+        return (
+            f"{'Classification' if self.has_classes else 'Regression'} on {len(self.y):,} rows, "
+            f"from {counted(len(self.numbers), 'column')} of numbers and {len(self.words)} of words"
+        )
+
+
+def pose_problem(
+    table: pd.DataFrame,
+    target: str | int | None = None,
+    *,
+    task: str | None = None,
+    drop: Columns = (),
+    keep: Columns = (),
+) -> Problem:
+    """The problem of predicting `target`, by default the last column, from the others.
+
+    A column is given by its name, or by its number counting from 1. `task` is "classification" or
+    "regression". `drop` leaves columns out, and `keep` saves ones that look like ids or names.
+    """
+    if task not in (None, "classification", "regression"):
+        raise ValueError(f"task must be 'classification' or 'regression', not {task!r}.")
+    notes = list(table.attrs.get("notes", []))
+    table = _numbers_and_words(table)
+    name = find_column(table, -1 if target is None else target)
+    dropped, kept = _find_columns(table, drop), _find_columns(table, keep)
+    y = table[name]
+    _require_usable_target(y, was_chosen=target is not None, task=task)
+    has_classes = looks_like_classes(y) if task is None else task == "classification"
+
+    losses: list[str] = []
+    y = _usable_rows(y, has_classes, losses)
+    useful = _useful_columns(table, y, has_classes, dropped, kept, losses)
+    X, y = table.loc[y.index, useful].reset_index(drop=True), y.reset_index(drop=True)
+    if has_classes and is_numeric_dtype(y) and (y % 1 == 0).all():
+        y = y.astype(int)
+    notes.append(describe_target(y, has_classes, was_guessed=task is None))
+    if target is None:
+        notes += doubt_last_column(X, y, has_classes)
+    problem = Problem(X, y, has_classes, [*notes, *losses, *cautions(X, y, has_classes)])
+    if many := [each for each in problem.words if X[each].nunique() > problem.most_levels]:
+        pooled = f"all but the {problem.most_levels - 1} commonest levels of {listed(many)}"
+        problem.notes.append(f"Models that need numbers see {pooled} as one.")
+    return problem
+
+
+def _numbers_and_words(table: pd.DataFrame) -> pd.DataFrame:
+    """Any DataFrame, in the types that `read_table` gives."""
+    table = table.rename(columns=str).reset_index(drop=True)
+    table.attrs = {}
+    if table.shape[1] < 2:
+        raise ValueError(
+            "The table needs a target and at least one other column. "
+            "If its cells were not split, pass the separator, such as sep=';'."
+        )
+    if table.columns.has_duplicates:
+        raise ValueError(
+            f"Rename the repeated {listed(table.columns[table.columns.duplicated()])}."
+        )
+    for name, column in table.items():
+        if column.dtype.kind not in "iufM":
+            table[name] = column.astype("str")
+        elif column.dtype.kind == "f" or (column.hasnans and column.dtype.kind != "M"):
+            table[name] = column.astype(float).replace([np.inf, -np.inf], np.nan)
+    return table
+
+
+def _find_columns(table: pd.DataFrame, wanted: Columns) -> set[str]:
+    return {find_column(table, w) for w in ([wanted] if isinstance(wanted, str | int) else wanted)}
+
+
+def _require_usable_target(y: pd.Series, was_chosen: bool, task: str | None) -> None:
+    name = quoted(y.name)
+    if y.nunique() == 1:
+        only = listed(y.dropna().unique())
+        raise ValueError(f"The target {name} has a single class or value, {only}. {_CHOOSE}")
+    may_be_label = not (was_chosen and (is_numeric_dtype(y) or task))
+    if reason := why_useless(y) or (may_be_label and why_a_label(y, is_first=False)):
+        raise ValueError(f"The target {name} {reason}. {_CHOOSE}")
+    if task == "regression" and not is_numeric_dtype(y):
+        raise ValueError(f"Regression needs numbers, but {name} has {listed(y.dropna().unique())}.")
+
+
+def _usable_rows(y: pd.Series, has_classes: bool, notes: list[str]) -> pd.Series:
+    if unknown := int(y.isna().sum()):
+        notes.append(f"Left out {counted(unknown, 'row')} with no target.")
+        y = y.dropna()
+    if has_classes:
+        counts = y.value_counts()
+        if len(counts) > MAX_CLASSES:
+            raise ValueError(
+                f"The target {quoted(y.name)} has {len(counts):,} classes; "
+                f"the limit is {MAX_CLASSES}. {_CHOOSE}"
+            )
+        if len(lone := counts.index[counts == 1]):
+            notes.append(f"Left out classes of one row, which cannot be split: {listed(lone)}.")
+            y = y[~y.isin(lone)]
+        if y.nunique() < 2:
+            raise ValueError(f"{quoted(y.name)} needs two classes of two rows or more. {_CHOOSE}")
+    if len(y) < FEWEST_ROWS:
+        raise ValueError(f"Training and testing need {FEWEST_ROWS} rows; there are only {len(y)}.")
+    return y
+
+
+def _useful_columns(
+    table: pd.DataFrame,
+    y: pd.Series,
+    has_classes: bool,
+    dropped: set[str],
+    kept: set[str],
+    notes: list[str],
+) -> list[str]:
+    useful, left_out = [], []
+    for name in table.columns.drop([y.name, *dropped]):
+        # With nothing else to go on, 1, 2, 3, ... is the x of a line, such as a year.
+        is_only_x = table.shape[1] == 2 and not has_classes and is_numeric_dtype(table[name])
+        if reason := why_useless(table[name].loc[y.index]):
+            left_out.append(f"Left out {quoted(name)}, which {reason}.")
+        elif name in kept or is_only_x:
+            useful.append(name)
+        elif reason := why_a_label(table[name], is_first=name == table.columns[0]):
+            left_out.append(
+                f"Left out {quoted(name)}, which {reason}. To use it, pass keep={name!r}."
+            )
+        else:
+            useful.append(name)
+    if not useful:
+        raise ValueError(" ".join(["No column is left to predict from.", *left_out[:3]]))
+    notes += left_out[:8]
+    if left_out[8:]:
+        notes.append(f"Left out {counted(len(left_out) - 8, 'more column')} for such reasons.")
+    return useful
