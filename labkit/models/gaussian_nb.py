@@ -5,12 +5,13 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from labkit.arrays import Bools, Floats, Ints
+from labkit.arrays import Floats, Ints
 from labkit.models.bayes import BayesClassifier, in_blocks
 from labkit.models.validation import labelled_rows, query_rows, require_positive
 
-# These become float64 a block at a time, which spares a copy of the whole table.
+# These are converted a block at a time, which spares a copy of the whole table.
 KEPT_TYPES = [np.float64, np.float32, np.uint8]
+FAR = 1e6  # a sum of squared z-scores; up to here, rounding errors stay near 1e-10
 
 
 class GaussianNB(BayesClassifier):
@@ -43,32 +44,46 @@ class GaussianNB(BayesClassifier):
 
     def _log_likelihoods(self, X: ArrayLike) -> Floats:
         rows = query_rows(self, X, dtype=KEPT_TYPES)
-        means, variances = self.theta_[:, self._varies], self.var_[:, self._varies]
-        distances = _squared_z_scores(rows, self._varies, means, variances)
-        _require_finite(distances.min(axis=1))
-        return -0.5 * (np.log(2 * np.pi * variances).sum(axis=1) + distances)
+        precisions = self._varies / np.where(self._varies, self.var_, 1)
+        distances = _squared_z_scores(rows, self.theta_, precisions)
+        _require_finite(distances)
+        return -0.5 * (np.log(2 * np.pi * self.var_[:, self._varies]).sum(axis=1) + distances)
 
 
 def _mean_and_variance(rows: Floats, members: Ints) -> tuple[Floats, Floats]:
     """Those of `rows[members]`, in one pass over them."""
     # Measured from one of the rows, a large offset costs no digits and a constant is exactly 0.
-    origin = rows[members[0]].astype(float)
+    origin = rows[members[0]]
     total, squares = np.zeros((2, len(origin)))
     for block in in_blocks(members, len(origin)):
-        offsets = rows[block].astype(float, copy=False)
-        offsets -= origin
-        total += np.ones(len(block)) @ offsets
-        squares += np.einsum("ij,ij->j", offsets, offsets)
+        # float32 is quicker, and holds a sum of up to 256 squared bytes exactly.
+        exact = np.float32 if rows.dtype == np.uint8 and len(block) <= 256 else np.float64
+        offsets = rows[block].astype(exact, copy=False)
+        offsets -= origin.astype(exact)
+        ones = np.ones(len(block), exact)
+        total += ones @ offsets
+        squares += ones @ np.square(offsets, out=offsets)
     shift = total / len(members)
     return origin + shift, squares / len(members) - shift**2
 
 
-def _squared_z_scores(rows: Floats, columns: Bools, means: Floats, variances: Floats) -> Floats:
-    """The sum of (x - mean)² / variance over the chosen columns, for each row and class."""
-    precisions, sums = 1 / variances, []
-    for block in in_blocks(rows, rows.shape[1]):
-        x = block.compress(columns, axis=1).astype(float, copy=False)
-        sums.append([(x - mean) ** 2 @ precision for mean, precision in zip(means, precisions)])
+def _squared_z_scores(rows: Floats, means: Floats, precisions: Floats) -> Floats:
+    """The sum over the attributes of (x - mean)² x precision, for each row and class.
+
+    Written as x² - 2 x mean + mean², it is two matrix products for all the classes at once. That
+    loses digits far from the origin, so the origin moves to the narrowest bell of each attribute,
+    and any class that is still far from it is done the plain way.
+    """
+    origin = means[precisions.argmax(axis=0), np.arange(means.shape[1])]
+    slopes = -2 * (means - origin) * precisions
+    at_origin = ((means - origin) ** 2 * precisions).sum(axis=1)
+    sums = []
+    for block in in_blocks(rows, len(origin)):
+        x = block.astype(float)
+        x -= origin
+        sums.append(slopes @ x.T + precisions @ np.square(x, out=x).T + at_origin[:, None])
+        for c in np.flatnonzero(at_origin > FAR):
+            sums[-1][c] = (block - means[c]) ** 2 @ precisions[c]
     return np.hstack(sums).T
 
 

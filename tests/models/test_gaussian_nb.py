@@ -85,6 +85,18 @@ def test_narrow_types_neither_wrap_nor_round(dtype):
     assert_allclose(GaussianNB().fit(X, y).predict_proba(X), expected)
 
 
+@pytest.mark.parametrize("width", [100, 256])
+def test_bytes_are_summed_exactly(width):
+    X = np.random.default_rng(0).integers(250, 256, (2000, width), dtype=np.uint8)
+    X[0] = 0
+    assert_allclose(GaussianNB(0).fit(X, np.zeros(2000)).var_[0], X.var(axis=0), rtol=1e-10)
+
+
+def test_close_classes_are_told_apart_far_from_a_narrower_one():
+    model = GaussianNB(0).fit(column(0, 0.1, 1e9 - 1, 1e9 + 1, 1e9, 1e9 + 2), [0, 0, 1, 1, 2, 2])
+    assert_allclose(model.predict_proba([[1e9]])[0, 1], 1 / (1 + np.exp(-0.5)))
+
+
 def test_the_table_is_left_alone():
     X, y = problem(0)
     GaussianNB().fit(X, y).predict(X)
