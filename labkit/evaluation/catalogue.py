@@ -29,6 +29,7 @@ class Entry:
     needs_measurements: bool = False
     # Past these, the model would hold up the default comparison.
     most_rows: float = inf
+    most_in_a_class: float = inf
     most_columns: float = inf
     most_work: float = inf  # rows × columns × classes
 
@@ -40,16 +41,23 @@ class Entry:
 # themselves or do not care.
 MODELS = {
     "linear": Entry(regressor="LinearRegression"),
-    "logistic": Entry("LogisticRegression", most_work=3e7),
-    "adaline": Entry("Adaline", most_rows=5_000, most_work=3e6),
+    "logistic": Entry("LogisticRegression", most_work=5e7),
+    "adaline": Entry("Adaline", most_rows=20_000, most_work=1e7),
     "categorical-nb": Entry("CategoricalNB", coding=as_levels),
     "gaussian-nb": Entry("GaussianNB", needs_measurements=True),
-    "knn": Entry("KNeighborsClassifier", coding=as_scaled_numbers, most_rows=50_000),
-    "spemann": Entry("SpemannClassifier", needs_measurements=True, most_columns=200, most_work=1e7),
+    "knn": Entry("KNeighborsClassifier", coding=as_scaled_numbers, most_rows=50_000, most_work=1e8),
+    "spemann": Entry(
+        "SpemannClassifier",
+        needs_measurements=True,
+        most_in_a_class=2_500,
+        most_columns=200,
+        most_work=1e7,
+    ),
     "spemann-aligned": Entry(
         "SpemannClassifier",
         settings={"rule": "aligned"},
         needs_measurements=True,
+        most_rows=50_000,
         most_columns=200,
         most_work=1e7,
     ),
@@ -122,6 +130,7 @@ def _why_slow(name: str, problem: Problem) -> str | None:
     classes = problem.y.nunique() if problem.has_classes else 1
     for size, most, unit in [
         (rows, entry.most_rows, "rows"),
+        (problem.y.value_counts().max(), entry.most_in_a_class, "rows in a class"),
         (columns, entry.most_columns, "columns"),
         (rows * columns * classes, entry.most_work, "rows × columns × classes"),
     ]:

@@ -1,12 +1,19 @@
 """Telling titles, the header and a row of units from the first row of data."""
 
+import re
 from collections import Counter
+from itertools import pairwise
 
+from labkit.tables.delimited import ALIGNED, SPACES
 from labkit.tables.grid import Grid, Row, fits
 from labkit.tables.notes import Guess, counted, listed, quoted
 from labkit.tables.profile import Profile, is_value
 
 _MOST_TITLE_ROWS = 150
+_UNIT = re.compile(
+    r"[(\[].*|.{0,6}[/%°$£€²³].{0,6}|-|[kcmµμn]?(m|g|l|s|L|W|V|Hz|Pa|N|J)|"
+    r"in|ft|lbs?|h|min|sec|hp|mpg|ppm|K|years?|days?|units?|USD|EUR"
+)
 
 
 def split_header(
@@ -15,17 +22,17 @@ def split_header(
     """The header's cells, if there is one, and the rows after it."""
     rows = grid.rows
     top = rows[:_MOST_TITLE_ROWS]
-    first_data = next(
-        (i for i, row in enumerate(top) if profile.is_full(row) and profile.is_data(row)), None
-    )
+    has_spaces = grid.separator in (SPACES, ALIGNED)
+    candidates = list(enumerate(top))[_preamble_length(top, profile) :]
+    first_data = next((i for i, r in candidates if profile.is_full(r) and profile.is_data(r)), None)
     above = top[:first_data]
     if above and first_data is not None:
-        _name_row_labels(above[-1], rows[first_data:], profile)
-    at = _header_index(above, profile)
+        _name_row_labels(above[-1], top[first_data:], profile, has_spaces)
+    at = _header_index(above, profile, has_spaces)
     if at is None:
         at = _first_record(above, profile) if first_data else 0
         has_header = bool(header)
-        if at and header is None and grid.separator and not grid.separator.isspace():
+        if at and header is None and not has_spaces:
             _require_no_ragged_header(rows[at - 1], rows[at], profile.width)
     else:
         has_header = header is not False
@@ -63,18 +70,50 @@ def column_names(header: list[str] | None, width: int) -> list[str]:
     return list(names)
 
 
-def _header_index(above: list[Row], profile: Profile) -> int | None:
-    """Of the last run of full rows, the first with most names: groups and units repeat theirs."""
-    run: list[int] = []
+def _preamble_length(top: list[Row], profile: Profile) -> int:
+    """How many rows, such as "Samples, 150", stand apart above a narrow table's header."""
+    for i, (before, row) in enumerate(pairwise(top[:12]), 1):
+        if sum(map(bool, before.cells)) > 2:
+            break
+        stands_apart = row.line > before.line + 1 and profile.numeric and profile.is_full(row)
+        if stands_apart and not profile.is_data(row) and row.cells != top[0].cells:
+            return i
+    return 0
+
+
+def _header_index(above: list[Row], profile: Profile, has_spaces: bool) -> int | None:
+    """The first full row, unless a later one has the better claim."""
+    best = None
     for i, row in enumerate(above):
-        if profile.is_full(row):
-            previous = above[run[-1]] if run else row
-            follows = row.line == previous.line + 1 and not previous.cells[0].startswith(("#", "%"))
-            # Below a header, a row of words that are all new may yet be data.
-            if run and not follows and not profile.numeric and not profile.repeating:
-                break
-            run = [*run, i] if follows else [i]
-    return max(run, key=lambda i: len({*above[i].cells, ""}), default=None)
+        if not profile.is_full(row):
+            continue
+        if best is None:
+            best = i
+        elif not profile.numeric and not profile.repeating:
+            break  # nothing tells data from names here
+        elif _displaces(row, above[best], above[i - 1], profile, has_spaces):
+            best = i
+    return best
+
+
+def _displaces(row: Row, header: Row, previous: Row, profile: Profile, has_spaces: bool) -> bool:
+    """Whether the header so far is rather a title, a comment or a row of group labels."""
+    if _looks_like_units(row):
+        return False
+    names, names_so_far = len({*row.cells, ""}), len({*header.cells, ""})
+    if names > names_so_far or all(each.cells[0].startswith(("#", "%")) for each in (header, row)):
+        return True
+    # Beware a first row of data that merely has an odd cell or a rare level.
+    odd_cells = profile.odd_cells(row)
+    if row.line > previous.line + 1:
+        return odd_cells >= (1 if profile.numeric else 2)
+    # Where spaces separate, a title may happen to have as many words as there are columns.
+    return names == names_so_far and (len(profile.numeric) > 1 or (has_spaces and odd_cells > 2))
+
+
+def _looks_like_units(row: Row) -> bool:
+    cells = list(filter(None, row.cells))
+    return 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in cells) > len(cells)
 
 
 def _first_record(above: list[Row], profile: Profile) -> int:
@@ -86,13 +125,17 @@ def _first_record(above: list[Row], profile: Profile) -> int:
     return len(above)
 
 
-def _name_row_labels(row: Row, body: list[Row], profile: Profile) -> None:
+def _name_row_labels(row: Row, body: list[Row], profile: Profile, has_spaces: bool) -> None:
     """R writes no name above its row labels, which leaves the header one cell short."""
     if len(row.cells) != profile.width - 1 or len(row.cells) < 2 or any(map(is_value, row.cells)):
         return
-    labels = [each.cells[0] for each in body[:_MOST_TITLE_ROWS]]
-    are_labels = 0 not in profile.numeric or all(label.isdigit() for label in labels)
-    if are_labels and len(set(labels)) == len(labels) > 2:
+    labels = [each.cells[0] for each in body]
+    are_labels = (
+        0 not in profile.numeric
+        or labels[:3] == ["1", "2", "3"]
+        or (has_spaces and all(map(str.isdigit, labels)))
+    )
+    if are_labels and len(set(labels)) == len(labels) > 2 and body[0].line == row.line + 1:
         row.cells.insert(0, "")
 
 
@@ -106,7 +149,9 @@ def _require_no_ragged_header(row: Row, first_data: Row, width: int) -> None:
 
 
 def _note_doubt(row: Row, profile: Profile, no_evidence: bool, notes: list[str]) -> None:
-    if no_evidence or any(is_value(row.cells[i]) for i in profile.numeric):
+    has_values = any(is_value(row.cells[i]) for i in profile.numeric)
+    has_levels = any(profile.recurs(row, i) for i in profile.used if i not in profile.numeric)
+    if no_evidence or has_values or has_levels:
         took = f"Took line {row.line} for the header: {listed(filter(None, row.cells))}."
         notes.append(Guess(f"{took} If it is data, pass header=False."))
 

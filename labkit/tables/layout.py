@@ -55,14 +55,9 @@ def _without_footer(body: list[Row], profile: Profile, notes: list[str]) -> list
 
 
 def _is_summary(body: list[Row], index: int) -> bool:
-    """A row of numbers under a label such as Total, which no other row has."""
-    cells = body[index].cells
-    labels = [cell for cell in cells if cell and not is_value(cell)]
-    if (
-        len(labels) != 1
-        or not _SUMMARY.fullmatch(labels[0])
-        or labels[0] != next(filter(None, cells))
-    ):
+    """A row of numbers with a label such as Total, which no other row has."""
+    labels = [cell for cell in body[index].cells if cell and not is_value(cell)]
+    if len(labels) != 1 or not _SUMMARY.fullmatch(labels[0]):
         return False
     return not any(labels[0] in row.cells for row in body[:index])
 
@@ -71,10 +66,7 @@ def _is_remark(body: list[Row], index: int, profile: Profile) -> bool:
     """A line of prose, such as the source of the data."""
     row = body[index]
     first, *others = filter(None, row.cells)
-    if profile.width == 1 or is_value(first) or profile.is_full(row):
+    if profile.width == 1 or is_value(first) or profile.is_full(row) or profile.recurs(row, 0):
         return False
-    if not others:
-        return " " in first and not profile.recurs(
-            row, min(row.cells.index(first), profile.width - 1)
-        )
-    return first.endswith(":")
+    stands_apart = row.line > body[index - 1].line + 1 and not any(map(is_value, others))
+    return stands_apart or (first.endswith(":") if others else " " in first)

@@ -19,6 +19,9 @@ class Profile:
     def __init__(self, sample: list[Row], width: int) -> None:
         self.width = width
         rows = [row.cells for row in sample if fits(row, width)]
+        if rows.count(rows[0]) <= len(rows) / 4 and rows[0] not in rows[1:3]:
+            # Files joined end to end repeat their header, whose names are not therefore levels.
+            rows[1:] = [cells for cells in rows if cells != rows[0]]
         columns = list(zip(*rows))[:width]
         self.counts = [Counter(map(plain, filter(None, cells))) for cells in columns]
         # The lower half is clear of titles and headers.
@@ -49,24 +52,28 @@ class Profile:
         shared = sum(self.recurs(row, i) for i in self.repeating)
         return shared > 0 and 3 * shared >= len(self.repeating)
 
+    def odd_cells(self, row: Row) -> int:
+        """How many of its cells are words among numbers, or new among a few levels."""
+        few_levels = [i for i, seen in enumerate(self.counts) if 2 * len(seen) <= seen.total()]
+        columns = {*self.numeric, *few_levels}
+        return sum(not is_value(row.cells[i]) and not self.recurs(row, i) for i in columns)
+
     def recurs(self, row: Row, column: int) -> bool:
         return self.counts[column][plain(row.cells[column])] > 1
 
     def is_numbering(self, row: Row) -> bool:
         """Whether its numbers are names: 0, 1, 2, ... from pandas, or a run of years."""
         columns = [i for i in range(self.width) if is_value(row.cells[i])]
-        if not all(re.fullmatch(r"\d{1,4}", row.cells[i]) for i in columns) or len(columns) < 2:
+        if len(columns) < 2 or not all(re.fullmatch(r"\d{1,4}", row.cells[i]) for i in columns):
             return False
         names = [int(row.cells[i]) for i in columns]
         steps = {after - before for before, after in pairwise(names)}
-        are_years = steps in ({1}, {5}, {10}) and names[0] >= 1900 and names[-1] <= 2100
-        are_positions = steps == {1} and names[0] == 0 and (len(names) > 2 or self._has_fractions())
-        return (are_years or are_positions) and 2 * sum(
-            self.recurs(row, i) for i in columns
-        ) <= len(columns)
-
-    def _has_fractions(self) -> bool:
-        return all(any("." in cell for cell in self.counts[i]) for i in self.numeric[:1])
+        are_new = 2 * sum(self.recurs(row, i) for i in columns) <= len(columns)
+        if steps != {1} or names[0] != 0:
+            return are_new and steps in ({1}, {5}, {10}) and 1900 <= names[0] < names[-1] <= 2100
+        if len(names) > 4 or not row.cells[0]:
+            return True
+        return are_new and (len(names) > 2 or any("." in cell for cell in self.counts[0]))
 
 
 def _mostly_values(cells: tuple[str, ...]) -> bool:
