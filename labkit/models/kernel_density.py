@@ -19,6 +19,19 @@ def bandwidths(X: Floats, least_spread: float = 0) -> Floats:
     return np.maximum(spread, least_spread) * (4 / (3 * len(X))) ** 0.2
 
 
+def _log_mean_bell(points: Floats, centres: Floats, shares: Floats) -> Floats:
+    """log Σ share × exp(-(point - centre)²), with the nearest bell taken out as a factor."""
+    # NumPy is slow over short runs, so the longer side is the one that lies together in memory.
+    squares = np.subtract(
+        points, centres[:, None], order="C" if len(points) > len(centres) else "F"
+    )
+    squares *= squares
+    nearest = squares.min(axis=0)
+    exponents = np.subtract(nearest, squares, out=squares)
+    np.maximum(exponents, -100, out=exponents)  # as good as 0, and exp is slow to underflow
+    return np.log(shares @ np.exp(exponents, out=exponents)) - nearest
+
+
 class KernelDensity:
     """A density that answers in logs, so that it never underflows, however far the point."""
 
@@ -31,21 +44,15 @@ class KernelDensity:
 
     def log_at(self, x: Floats) -> Floats:
         """The log of the density at each of the points x."""
+        points, centres = (
+            (each - self.values[0]) / (self.bandwidth * 2**0.5) for each in (x, self.values)
+        )
         logs = np.empty(len(x))
-        size = PAIRS_AT_ONCE // len(self.values) + 1
+        size = PAIRS_AT_ONCE // len(centres) + 1
         for start in range(0, len(x), size):
-            logs[start : start + size] = self._log_mean_bell(x[start : start + size])
+            block = slice(start, start + size)
+            logs[block] = _log_mean_bell(points[block], centres, self._shares)
         return logs + self._log_bell_height
-
-    def _log_mean_bell(self, x: Floats) -> Floats:
-        exponents = x - self.values[:, None]
-        exponents *= 1 / self.bandwidth
-        exponents *= exponents
-        exponents *= -0.5
-        nearest = exponents.max(axis=0)
-        exponents -= nearest
-        np.maximum(exponents, -100, out=exponents)  # as good as 0, and exp is slow to underflow
-        return nearest + np.log(self._shares @ np.exp(exponents, out=exponents))
 
     def tabled_log_at(self, x: Floats, step: float = 1 / 4) -> Floats:
         """Nearly `log_at`, from parabolas through knots that stand `step` bandwidths apart.
@@ -91,7 +98,7 @@ def highest(densities: Sequence[KernelDensity], weights: Floats, x: Floats) -> I
     winners, in_doubt = np.empty(len(points), np.intp), np.ones(len(points), bool)
     if len(points) > MANY_POINTS:
         # Tables settle all but the close calls, so the answer is still the exact one.
-        step = 1 / 16
+        step = len(points) ** (-1 / 3)  # more points repay a finer table
         logs = np.array([density.tabled_log_at(points, step) for density in densities])
         errors = np.array([each.table_error(row, step) for each, row in zip(densities, logs)])
         scores = logs + log_weights

@@ -65,7 +65,7 @@ class SpemannClassifier(ClassifierMixin, BaseEstimator):
     take a gradient's σ to be at least `min_spread` standard deviations of a factor within a class.
 
     `densities_[factor][class]`, `weights_` (factors × classes) and `ranks_` are the vote's parts.
-    `organizers_[class]` lists a class's organizers, and is empty under the vote.
+    `organizers_[class]` lists those of the other rules, which see `(X - lowest_) / units_`.
     """
 
     def __init__(self, rule: str = "vote", n_organizers: int = 1, min_spread: float = 0.5) -> None:
@@ -98,7 +98,7 @@ class SpemannClassifier(ClassifierMixin, BaseEstimator):
         self.classes_, self.class_count_ = classes, np.bincount(class_of_row)
         order = np.lexsort([*rows.T, class_of_row])  # so that the order of arrival cannot matter
         self._class_rows = np.split(rows[order], self.class_count_.cumsum()[:-1])
-        self._lowest, self._varies = rows.min(axis=0), np.ptp(rows, axis=0) > 0
+        self.lowest_, self._varies = rows.min(axis=0), np.ptp(rows, axis=0) > 0
         self._ranges = np.where(self._varies, np.ptp(rows, axis=0), 1)
         self._learn_vote()
         self.organizers_: list[list[Organizer]] = []
@@ -112,7 +112,7 @@ class SpemannClassifier(ClassifierMixin, BaseEstimator):
             for rows in self._class_rows
         ]
         self.densities_ = [list(gradients) for gradients in zip(*by_class)]
-        shift = np.minimum(self._lowest, 0)  # mean / variance makes sense only above zero
+        shift = np.minimum(self.lowest_, 0)  # mean / variance makes sense only above zero
         weights = [dispersion_weights(rows - shift, self._ranges) for rows in self._class_rows]
         self.weights_ = np.transpose(weights) * self._varies[:, None]
         self.modes_ = np.array([[each.mode() for each in factor] for factor in self.densities_])
@@ -120,9 +120,9 @@ class SpemannClassifier(ClassifierMixin, BaseEstimator):
 
     def _learn_organizers(self) -> None:
         # Turning mixes the factors, so they need a common unit: their spread within a class.
-        shares = [(rows - self._lowest) / self._ranges for rows in self._class_rows]
+        shares = [(rows - self.lowest_) / self._ranges for rows in self._class_rows]
         variance = np.average([each.var(axis=0) for each in shares], 0, self.class_count_)
-        self._units = np.maximum(np.sqrt(variance), FLOOR) * self._ranges
+        self.units_ = np.maximum(np.sqrt(variance), FLOOR) * self._ranges
         self.organizers_ = [
             [
                 Organizer(group, self.rule == "aligned", max(self.min_spread, FLOOR))
@@ -132,11 +132,11 @@ class SpemannClassifier(ClassifierMixin, BaseEstimator):
         ]
 
     def _standardised(self, rows: Floats) -> Floats:
-        return ((rows - self._lowest) / self._units)[:, self._varies]
+        return ((rows - self.lowest_) / self.units_)[:, self._varies]
 
     def _query_rows(self, X: ArrayLike) -> Floats:
         rows = query_rows(self, X)
-        return rows.clip(self._lowest - FAR * self._ranges, self._lowest + FAR * self._ranges)
+        return rows.clip(self.lowest_ - FAR * self._ranges, self.lowest_ + FAR * self._ranges)
 
     def votes(self, X: ArrayLike) -> Ints:
         """Rows × factors: the index in `classes_` that each votes for, or -1 if it is constant."""
