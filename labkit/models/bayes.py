@@ -27,9 +27,13 @@ class BayesClassifier(ClassifierMixin, BaseEstimator, ABC):
         self.class_prior_ = self.class_count_ / len(class_of_row)
         self.class_log_prior_ = np.log(self.class_prior_)
 
+    def predict_joint_log_proba(self, X: ArrayLike) -> Floats:
+        """log(likelihood x prior), rows x classes, less any factor that the model sets aside."""
+        return self._log_likelihoods(X) + self.class_log_prior_
+
     def _log_scores(self, X: ArrayLike) -> Floats:
-        """log(likelihood x prior), measured from that of the row's best class."""
-        scores = self._log_likelihoods(X) + self.class_log_prior_
+        """The same, measured from that of the row's best class."""
+        scores = self.predict_joint_log_proba(X)
         scores -= scores.max(axis=1, keepdims=True)
         scores[scores > -TIE] = 0
         return scores

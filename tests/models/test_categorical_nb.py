@@ -56,6 +56,9 @@ def test_mnist_with_256_grey_levels():
     (train, labels), (test, truth) = load_mnist()
     model = CategoricalNB(levels=256).fit(train.reshape(-1, 784), labels)
     assert model.score(test.reshape(-1, 784), truth) == pytest.approx(0.836, abs=0.001)
+    products = np.exp(model.predict_joint_log_proba(test.reshape(-1, 784)))
+    assert np.sum(products.max(axis=1) == 0) == 7919
+    assert np.mean(products.argmax(axis=1) == truth) == pytest.approx(0.285, abs=0.001)
 
 
 @given(
