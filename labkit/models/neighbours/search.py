@@ -18,6 +18,7 @@ BLOCK_PAIRS, BLOCK_QUERIES = 2**23, (32, 512)  # 32 MB of rough distances at a t
 
 def nearest_rows(train: Floats, queries: Floats, k: int) -> tuple[Floats, Ints]:
     """Each query's k nearest as (distances, rows), nearest first; ties go to the earlier row."""
+    train, queries = np.ascontiguousarray(train), np.ascontiguousarray(queries)  # to pick rows fast
     if shift := _shift_into_range(train, queries):
         train, queries = (np.ldexp(table, shift, dtype=float) for table in (train, queries))
     distances, rows, crowded = _search(train, queries, k, main_axes(train, len(queries)))
@@ -43,7 +44,8 @@ def _search(
         return distances[best], rows[best], crowded
 
     size = int(np.clip(BLOCK_PAIRS // len(train), *BLOCK_QUERIES))
-    return tuple(map(np.concatenate, zip(*map_blocks(search_block, len(queries), size))))
+    distances, rows, crowded = zip(*map_blocks(search_block, len(queries), size))
+    return np.concatenate(distances), np.concatenate(rows), np.concatenate(crowded)
 
 
 def _measure_every_row(train: Floats, query: Floats, k: int) -> tuple[Floats, Ints]:
@@ -74,7 +76,7 @@ def _search_in_groups(train: Floats, queries: Floats, k: int) -> tuple[Floats, I
 
 def _first_copies(train: Floats, k: int) -> Ints:
     """The rows that can be neighbours at all: of equal rows, only the first k."""
-    whole_rows = np.ascontiguousarray(train).view(f"V{train[0].nbytes}").ravel()
+    whole_rows = train.view(f"V{train[0].nbytes}").ravel()
     order = np.argsort(whole_rows, kind="stable")
     in_order = whole_rows[order]
     return np.sort(np.concatenate([order[:k], order[k:][in_order[k:] != in_order[:-k]]]))

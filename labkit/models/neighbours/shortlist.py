@@ -37,7 +37,7 @@ class Shortlister:
         rough, least = self._rough_distances(sketches)
 
         # Any k rows give a radius that holds the k nearest, and good guesses give a small one.
-        asking = np.repeat(np.arange(len(queries)), self.n_guesses)
+        asking: Ints = np.repeat(np.arange(len(queries)), self.n_guesses)
         piles = np.argpartition(least, self.n_guesses - 1)[:, : self.n_guesses].ravel()
         layers = _piles_of(rough, asking, piles).argmin(axis=0)
         guesses = self._measured(queries, asking, layers, piles)
@@ -52,7 +52,7 @@ class Shortlister:
         layers, pairs = _true_cells(_piles_of(rough, asking, piles) <= ceiling[asking])
         others = self._measured(queries, asking[pairs], layers, piles[pairs])
 
-        asking, rows, distances = map(np.concatenate, zip(guesses, others))
+        asking, rows, distances = (np.concatenate(both) for both in zip(guesses, others))
         inside = distances <= radius[asking]
         return asking[inside], rows[inside], distances[inside], crowded
 

@@ -22,7 +22,8 @@ from labkit.models.neighbours.threads import map_blocks
 
 ROUNDING = 2.0**-24
 UNDERFLOW = 2.0**-100  # more than all that can vanish below float32's smallest number, 2⁻¹²⁶
-MOST_AXES, SAMPLE_ROWS = 144, 1500
+MOST_AXES, SAMPLE_ROWS = 126, 1500
+ENOUGH_VARIANCE = 0.85
 
 
 class Sketch:
@@ -79,7 +80,9 @@ def main_axes(train: Floats, n_queries: int) -> Floats | None:
     sample = train[:: len(train) // SAMPLE_ROWS].astype(float)
     sample -= sample.mean(axis=0)
     sample = (sample / (np.linalg.norm(sample) or 1)).astype(np.float32)
-    # Multiplying by the covariance turns any axes towards the principal ones.
     axes = sample[:: len(sample) // count][:count].T
-    axes = np.linalg.qr((sample.T @ (sample @ axes)).astype(float)).Q.astype(np.float32)
-    return axes if np.linalg.norm(sample @ axes) ** 2 > 0.85 else None
+    for _ in range(2):  # multiplying by the covariance turns any axes towards the principal ones
+        axes = np.linalg.qr((sample.T @ (sample @ axes)).astype(float)).Q.astype(np.float32)
+        if np.linalg.norm(sample @ axes) ** 2 < ENOUGH_VARIANCE:
+            return None
+    return axes

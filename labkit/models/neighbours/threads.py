@@ -19,6 +19,8 @@ def map_blocks(work: Callable[[slice], Result], count: int, size: int) -> list[R
     BLAS would use its threads for the matrix products alone. Giving each thread whole blocks
     shares out the rest of the work too, and whatever limits BLAS limits these threads.
     """
+    if count <= size:
+        return [work(slice(0, count))]
     blocks = [slice(start, start + size) for start in range(0, count, size)]
     threads = min(len(blocks), MOST_THREADS, *(each["num_threads"] for each in _blas().info()))
     if threads == 1:
