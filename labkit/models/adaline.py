@@ -26,7 +26,8 @@ class Activation(NamedTuple):
     """What to aim at, given 0s and 1s. Either way, a score of 0 divides the classes."""
     cost: Callable[[Floats, Floats], float]
     """What the delta rule descends, given scores and targets."""
-    steepest_slope: float
+    first_rate: Callable[[Floats], float]
+    """A rate to begin with, given the rows' squared lengths."""
 
 
 ACTIVATIONS = {
@@ -34,15 +35,21 @@ ACTIVATIONS = {
         output=expit,
         targets=lambda T: T,
         cost=lambda Z, T: sigmoid_and_cross_entropy(Z, T)[1].sum(),
-        steepest_slope=1 / 4,
+        # The slope is at most 1/4, so a typical row does not overshoot. No error exceeds 1.
+        first_rate=lambda squares: 4 / squares.mean(),
     ),
     "linear": Activation(
         output=lambda Z: Z,
         targets=lambda T: 2 * T - 1,
         cost=lambda Z, T: np.sum((T - Z) ** 2) / (2 * len(Z)),
-        steepest_slope=1,
+        # Errors have no bound and can feed on each other, so no row at all may overshoot.
+        first_rate=lambda squares: 1 / squares.max(),
     ),
 }
+
+
+def small_random_weights(X: Floats, T: Floats, rng: np.random.RandomState) -> Floats:
+    return rng.normal(0, 0.01, (X.shape[1], T.shape[1]))
 
 
 def online_steps(
@@ -61,17 +68,12 @@ def _add_outer(W: Floats, rate: float, x: Floats, error: Floats) -> Floats:
     return dger(rate, x, error, 1, 1, W, True, True, True)
 
 
-def safe_rate(X: Floats, activation: Activation) -> float:
-    """The largest rate at which no row's update can carry its output past its target."""
-    return 1 / (activation.steepest_slope * np.max(np.sum(X**2, axis=1)))
-
-
 class Adaline(OneVsAll):
     """One-vs-all neurons that learn online, from small random weights.
 
     The "sigmoid" `activation` makes this online logistic regression; "linear" is Widrow and Hoff's
     rule, with targets of -1 and 1. A number as `learning_rate` is used throughout, on the columns
-    as they are. "auto" works on their z-scores, starts at `safe_rate`, and halves it after each
+    as they are. "auto" works on their z-scores, picks a rate, and halves it after each
     epoch that gains less than `tol`; `coef_` is still in the original units. It stops once three
     epochs running change the cost by less than `tol`, and `tol=None` runs all `max_iter` epochs.
     """
@@ -96,9 +98,11 @@ class Adaline(OneVsAll):
     def _descend(self, X: Floats, T: Floats) -> tuple[Floats, list[float], bool]:
         require_choice("activation", self.activation, ACTIVATIONS)
         activation, rng = ACTIVATIONS[self.activation], check_random_state(self.random_state)
-        rate = safe_rate(X, activation) if self.learning_rate == "auto" else self.learning_rate
+        rate = self.learning_rate
+        if rate == "auto":
+            rate = activation.first_rate(np.sum(X**2, axis=1))
         T = activation.targets(T)
-        W = rng.normal(0, 0.01, (X.shape[1], T.shape[1]))
+        W = small_random_weights(X, T, rng)
         costs, calm = [activation.cost(X @ W, T)], 0
         while len(costs) <= self.max_iter and calm < CALM_EPOCHS and np.isfinite(costs[-1]):
             order = rng.permutation(len(X)) if self.shuffle else slice(None)

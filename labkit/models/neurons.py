@@ -14,16 +14,12 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import StandardScaler
 
-from labkit.arrays import Floats, Labels
+from labkit.arrays import Floats, Labels, with_bias
 from labkit.models.validation import labelled_rows, query_rows, require_count, require_positive
 
 Rate: TypeAlias = float | Literal["auto"]
 
 DIVERGED = 10  # a descent has failed if it ends with this many times the cost that it began with
-
-
-def with_bias(X: Floats) -> Floats:
-    return np.column_stack([np.ones(len(X)), X])
 
 
 def sigmoid_and_cross_entropy(Z: Floats, T: Floats) -> tuple[Floats, Floats]:

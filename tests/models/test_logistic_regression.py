@@ -11,8 +11,8 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.preprocessing import scale
 
 from labkit import LogisticRegression
+from labkit.arrays import with_bias
 from labkit.models.logistic_regression import momentum_steps, step_at
-from labkit.models.neurons import with_bias
 from tests.models.test_neurons import table
 
 pytestmark = pytest.mark.filterwarnings("error")
