@@ -14,7 +14,10 @@ class Floors:
     """Works on rough rows: points moved and scaled so that float32 suits those of X."""
 
     def __init__(self, X: Floats, low: Floats, high: Floats) -> None:
-        self.origin, self.scale = middle_of(X).astype(float), 1 / float(np.max(high - low) or 1)
+        self.origin, self.scale = (
+            middle_of(X).astype(float),
+            1 / float(np.max(high - low, initial=0) or 1),
+        )
         if X.dtype == np.uint8:  # bytes are exact in float32, so are their own rough rows
             self.origin, self.scale = np.zeros(X.shape[1]), 1.0
         # Rounding changes the formula by at most (3d + 10) roundings of |a|² + |b|².

@@ -23,11 +23,14 @@ class Centres:
     """
 
     def __init__(self, points: Floats, sizes: dict[int, int], linkage: str) -> None:
+        low, high = bounding_box(points)
+        varying = np.flatnonzero(low < high)  # a constant column adds nothing to any distance
+        points = points.take(varying, axis=1)
         n, d = points.shape
         self.linkage, self.clusters = linkage, list(sizes)
         self.place_of = {cluster: place for place, cluster in enumerate(sizes)}
         self.members, self.offsets = points, np.zeros((n, d))
-        self.floors = Floors(points, *bounding_box(points))
+        self.floors = Floors(points, low[varying], high[varying])
         room = n + n // 8 + 64
         self.row_at = np.resize(np.arange(n), room)  # the row of `members` and `offsets`
         self.halves = np.resize(0.5 / np.array(list(sizes.values())), room)  # 1 / (2 size)

@@ -148,7 +148,8 @@ def test_centres_are_means_but_for_median_linkage(linkage):
 
 @every_linkage
 def test_gives_exactly_k_clusters(linkage):
-    X = np.arange(8)[:, None]
+    assert Agnes(1, linkage).fit([[3, 4], [3, 4]]).cluster_centers_.tolist() == [[3, 4]]
+    X = np.column_stack([np.arange(8), np.ones(8)])
     for k in range(1, 9):
         assert set(Agnes(k, linkage).fit_predict(X)) == set(range(k))
     with pytest.warns(UserWarning, match="distinct points is 2"):
