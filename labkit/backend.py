@@ -5,7 +5,7 @@ import os
 __all__ = ["TensorFlowMissing", "keras", "tf"]
 
 
-class TensorFlowMissing(ImportError):
+class TensorFlowMissing(ModuleNotFoundError):
     """Says how to install TensorFlow."""
 
     def _render_traceback_(self) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from labkit.arrays import Ints
+from labkit.arrays import Floats, Ints
 from labkit.backend import keras, tf
 
 # XLA makes a step about three times as fast, but compiling takes as long as thousands of steps.
@@ -40,7 +40,7 @@ class Architecture:
 
     def train_epoch(self, network: keras.Model, X: tf.Tensor, y: tf.Tensor, batches: Ints) -> float:
         """Take a step for each row of `batches`, as `network.fit` would. Return the mean loss."""
-        epoch = _compiled_epoch(self, np.prod(X.shape) > WORTH_XLA, threading.get_ident())
+        epoch = compiled_epoch(self, np.prod(X.shape) > WORTH_XLA, threading.get_ident())
         state = _state(network)
         loss, values = epoch([tf.convert_to_tensor(each) for each in state], X, y, batches)
         _assign(state, values)
@@ -52,6 +52,12 @@ def _dense(units: int, activation: str, seeds: Any, **options: Any) -> keras.Lay
     return keras.layers.Dense(units, activation, kernel_initializer=weights, **options)
 
 
+def apply_layer(layer: keras.layers.Dense, X: Floats) -> Floats:
+    """What `layer(X)` gives, but in the precision of X: Keras would round it to float32."""
+    weights, biases = layer.get_weights()
+    return np.asarray(layer.activation(X @ weights + biases))
+
+
 def descend(network: keras.Model, X: tf.Tensor, y: tf.Tensor) -> tf.Tensor:
     """One step of gradient descent on a batch. The tape works out the gradient."""
     with tf.GradientTape() as tape:
@@ -61,7 +67,7 @@ def descend(network: keras.Model, X: tf.Tensor, y: tf.Tensor) -> tf.Tensor:
 
 
 @lru_cache(maxsize=16)
-def _compiled_epoch(architecture: Architecture, xla: bool, _thread: int) -> Callable[..., Any]:
+def compiled_epoch(architecture: Architecture, xla: bool, _thread: int) -> Callable[..., Any]:
     """A whole epoch as one call, since `fit` spends longer between small steps than on them.
 
     Compiling takes longer than training on a small table. So it is done once, for a twin that

@@ -11,8 +11,8 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from labkit.arrays import Floats
-from labkit.models.architecture import Architecture
-from labkit.models.network import Network
+from labkit.models.architecture import Architecture, apply_layer
+from labkit.models.network import FLOATS, Network
 from labkit.models.validation import query_rows, require_count
 
 
@@ -60,18 +60,18 @@ class Autoencoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Network):
 
     def transform(self, X: ArrayLike) -> Floats:
         """The code of each row: what the hidden units put out."""
-        pixels = _in_range(query_rows(self, X, np.float32))
+        pixels = _in_range(query_rows(self, X, FLOATS))
         encoder, _ = self.network_.layers
-        return encoder(pixels - self.mean_).numpy()
+        return apply_layer(encoder, pixels - self.mean_)
 
     def inverse_transform(self, X: ArrayLike) -> Floats:
         """The row that each code stands for."""
         check_is_fitted(self)
-        codes = check_array(X, dtype=np.float32)
+        codes = check_array(X, dtype=FLOATS)
         if codes.shape[1] != self._n_features_out:
             raise ValueError(f"A code has {self._n_features_out} numbers, not {codes.shape[1]}.")
         _, decoder = self.network_.layers
-        return decoder(codes).numpy()
+        return apply_layer(decoder, codes)
 
     def score(self, X: ArrayLike, y: object = None) -> float:
         """Minus the squared error per pixel, since scikit-learn takes higher to be better."""

@@ -10,8 +10,8 @@ from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils.validation import validate_data
 
 from labkit.arrays import Floats, Ints, Labels
-from labkit.models.architecture import Architecture
-from labkit.models.network import Network
+from labkit.models.architecture import Architecture, apply_layer
+from labkit.models.network import FLOATS, Network
 from labkit.models.validation import (
     labelled_rows,
     query_rows,
@@ -21,7 +21,6 @@ from labkit.models.validation import (
 )
 
 ACTIVATIONS = {"relu": "relu", "tanh": "tanh", "logistic": "sigmoid", "identity": "linear"}
-FLOATS = [np.float64, np.float32]
 FEWEST_HELD_OUT = 5  # fewer rows than this say too little about when to stop
 
 
@@ -37,7 +36,7 @@ class Scale:
     def apply(self, X: Floats) -> Floats:
         centred = X - self.centre
         centred /= np.where(self.spread > 0, self.spread, np.inf)  # a constant column stays 0
-        return centred.astype(np.float32, copy=False)
+        return centred
 
     def undo(self, scores: Floats) -> Floats:
         return scores * self.spread + self.centre
@@ -106,7 +105,10 @@ class MLP(Network):
 
     def _outputs(self, X: ArrayLike) -> Floats:
         rows = query_rows(self, X, FLOATS)
-        return self.network_(self.scale_.apply(rows)).numpy()
+        values = self.scale_.apply(rows)
+        for layer in self.network_.layers:
+            values = apply_layer(layer, values)
+        return values
 
 
 class MLPClassifier(ClassifierMixin, MLP):
@@ -132,8 +134,9 @@ class MLPRegressor(RegressorMixin, MLP):
         rows, targets = validate_data(self, X, y, dtype=FLOATS, y_numeric=True)
         column = targets.astype(float).reshape(-1, 1)
         self.target_scale_ = Scale(column)
+        scores = self.target_scale_.apply(column).astype(np.float32)
         one_group = np.zeros(len(rows), int)
-        return self._steps(rows, self.target_scale_.apply(column), one_group, 1, "linear", "mse")
+        return self._steps(rows, scores, one_group, 1, "linear", "mse")
 
     def predict(self, X: ArrayLike) -> Floats:
         scores = self._outputs(X)

@@ -18,6 +18,7 @@ from labkit.backend import tf
 from labkit.models.architecture import Architecture
 from labkit.models.validation import require_count, require_positive
 
+FLOATS = [np.float64, np.float32]  # a table of either kind is not copied into the other
 LARGEST_BATCH, FEWEST_BATCHES = 128, 10  # for batch_size="auto": small tables need steps too
 SLOWDOWN = 0.95  # of the learning rate, after an epoch that fails to lower the training loss
 
@@ -62,6 +63,7 @@ class Network(BaseEstimator):
 
     def _train(self, X: Floats, y: Any, held_out: Ints, rng: RandomState) -> Iterator[Self]:
         """Train on the rows not `held_out`, while the loss falls: theirs, if there are any."""
+        X = X.astype(np.float32, copy=False)
         training = np.delete(np.arange(len(X)), held_out)
         table = tf.constant(X), tf.constant(y)
         X_held, y_held = tf.constant(X[held_out]), tf.constant(y[held_out])
