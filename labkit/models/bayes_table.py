@@ -2,12 +2,12 @@
 
 import warnings
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from labkit.arrays import Ints
+from labkit.arrays import Bools, Ints
 from labkit.models.categorical_nb import CategoricalNB, UnknownLevelWarning
 from labkit.models.validation import require_choice
 
@@ -42,9 +42,14 @@ def naive_bayes(
             raise ValueError("Both tables must start with the same row of level counts.")
         levels, train, test = train[0, :d].tolist(), train[1:], test[1:]
 
-    declared = None if levels is None else _level_codes(levels, d)
-    model = CategoricalNB(a, declared).fit(train[:, :d], train[:, d])
-    kept_rows = _rows_of_known_levels(test, model.categories_)
+    counts = None if levels is None else _level_counts(levels, train[:, :d])
+    model = CategoricalNB(a, counts).fit(train[:, :d], train[:, d])
+    if counts is None:
+        unknown = ~np.column_stack([np.isin(test[:, j], train[:, j]) for j in range(d)])
+    else:
+        unknown = test[:, :d] > counts
+    _report(test, unknown)
+    kept_rows = np.flatnonzero(~unknown.any(axis=1))
     if not len(kept_rows):
         return train[:0, d], kept_rows, None
     predicted = model.predict(test[kept_rows, :d])
@@ -67,19 +72,21 @@ def _codes(name: str, table: ArrayLike, dimensions: int = 2) -> Ints:
     return values.astype(int)
 
 
-def _level_codes(levels: Sequence[int], d: int) -> list[range]:
-    counts = _codes("levels", levels, dimensions=1)
+def _level_counts(levels: Sequence[int], attributes: Ints) -> list[int]:
+    counts, d = _codes("levels", levels, dimensions=1), attributes.shape[1]
     if len(counts) != d:
         raise ValueError(f"levels must hold {d} counts, one per attribute, not {len(counts)}.")
-    return [range(1, count + 1) for count in counts]
+    for row, j in np.argwhere(attributes > counts):
+        raise ValueError(
+            f"Attribute {j} holds {attributes[row, j]} in train, but has only {counts[j]} levels."
+        )
+    return counts.tolist()
 
 
-def _rows_of_known_levels(test: Ints, known: Sequence[Any]) -> Ints:
-    unknown = np.column_stack([~np.isin(x, codes.tolist()) for x, codes in zip(test.T, known)])
+def _report(test: Ints, unknown: Bools) -> None:
     reports = [
         f"Test row {row} is left out: attribute {j} has the unknown level {test[row, j]}."
         for row, j in np.argwhere(unknown)
     ]
     if reports:
         warnings.warn("\n".join(reports), UnknownLevelWarning, stacklevel=3)
-    return np.flatnonzero(~unknown.any(axis=1))

@@ -47,6 +47,11 @@ def test_levels_declared_as_a_list_or_as_a_first_row(width):
         assert (list(predicted), list(kept_rows)) == ([4, 4, 7], [0, 1, 3])  # row 1 is a tie
 
 
+def test_a_huge_number_of_levels_costs_no_memory():
+    predicted, kept_rows, _ = naive_bayes(TRAIN, [[10**11, 2]], [10**12, 2])
+    assert (list(predicted), list(kept_rows)) == ([7], [0])
+
+
 def test_no_row_is_kept():
     with pytest.warns(UnknownLevelWarning):
         predicted, kept_rows, error_rate = naive_bayes(TRAIN, TEST[1:3])
