@@ -38,7 +38,7 @@ class Shortlister:
 
         # Any k rows give a radius that holds the k nearest, and good guesses give a small one.
         asking: Ints = np.repeat(np.arange(len(queries)), self.n_guesses)
-        piles = np.argpartition(least, self.n_guesses - 1)[:, : self.n_guesses].ravel()
+        piles: Ints = np.argpartition(least, self.n_guesses - 1)[:, : self.n_guesses].ravel()
         layers = _piles_of(rough, asking, piles).argmin(axis=0)
         guesses = self._measured(queries, asking, layers, piles)
         radius = np.sort(guesses[2].reshape(len(queries), -1))[:, self.k - 1]
@@ -67,9 +67,9 @@ class Shortlister:
 
     def _measured(
         self, queries: Floats, asking: Ints, layers: Ints, piles: Ints
-    ) -> tuple[Ints, Ints, Floats]:
+    ) -> list[np.ndarray]:
         rows = self.row_at[layers, piles]
-        return asking, rows, pair_distances(self.train, rows, queries, asking)
+        return [asking, rows, pair_distances(self.train, rows, queries, asking)]
 
     def _crowded(self, open_piles: Bools) -> Bools:
         """Those with long shortlists, if measuring them would cost more than a second search."""

@@ -18,7 +18,7 @@ the float64 rounding of r, for up to a million columns.
 import numpy as np
 
 from labkit.arrays import Floats, Ints
-from labkit.models.neighbours.threads import map_blocks
+from labkit.models.neighbours.threads import map_blocks, one_blas_thread
 
 ROUNDING = 2.0**-24
 UNDERFLOW = 2.0**-100  # more than all that can vanish below float32's smallest number, 2⁻¹²⁶
@@ -77,8 +77,12 @@ def main_axes(train: Floats, n_queries: int) -> Floats | None:
     count = min(MOST_AXES, train.shape[1] // 4)
     if count < 32 or min(len(train), n_queries) < SAMPLE_ROWS:
         return None
-    sample = train[:: len(train) // SAMPLE_ROWS].astype(float)
-    sample -= sample.mean(axis=0)
+    with one_blas_thread():  # in such small steps, threads mostly wait for each other
+        return _principal_axes(train[:: len(train) // SAMPLE_ROWS], count)
+
+
+def _principal_axes(sample: Floats, count: int) -> Floats | None:
+    sample = sample - sample.mean(axis=0, dtype=float)
     sample = (sample / (np.linalg.norm(sample) or 1)).astype(np.float32)
     axes = sample[:: len(sample) // count][:count].T
     for _ in range(2):  # multiplying by the covariance turns any axes towards the principal ones

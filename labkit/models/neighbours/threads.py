@@ -1,7 +1,8 @@
 """Working through blocks of rows on several cores."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from threading import Lock
 from typing import TypeVar
@@ -25,8 +26,14 @@ def map_blocks(work: Callable[[slice], Result], count: int, size: int) -> list[R
     threads = min(len(blocks), MOST_THREADS, *(each["num_threads"] for each in _blas().info()))
     if threads == 1:
         return list(map(work, blocks))
-    with _ONE_AT_A_TIME, _blas().limit(limits=1), ThreadPoolExecutor(threads) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(threads) as pool:
         return list(pool.map(work, blocks))
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    with _ONE_AT_A_TIME, _blas().limit(limits=1):
+        yield
 
 
 @cache
