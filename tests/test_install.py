@@ -51,7 +51,7 @@ def test_an_installed_copy_has_its_notebooks_and_data(tmp_path, route):
     run(Path(paths["scripts"], "labkit"), "start", "--no-launch", cwd=tmp_path)
     assert len(list(tmp_path.glob("my-labs/*.ipynb"))) == len(labs())
     run(python, "-c", USE_IT, cwd=tmp_path)
-    assets = [p for p in (CHECKOUT / "labkit").rglob("*") if p.suffix in (".js", ".css")]
+    assets = [p for p in (CHECKOUT / "labkit").rglob("*") if p.suffix in (".js", ".css", ".json")]
     assert all(Path(paths["purelib"], p.relative_to(CHECKOUT)).exists() for p in assets)
 
 

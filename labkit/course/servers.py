@@ -12,8 +12,7 @@ def open_jupyterlab(notebook: Path) -> int:
         f"--LabApp.default_url=/lab/tree/{notebook.name}",
         "--allow-root",  # in a container there is often no other user
         # The course needs no network, so nothing should ask for one.
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        f"--LabApp.app_settings_dir={Path(__file__).with_name('jupyterlab')}",
         "--LabApp.extension_manager=readonly",
     )
 

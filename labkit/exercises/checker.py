@@ -3,7 +3,6 @@
 import os
 
 from labkit.exercises.attempt import attempt
-from labkit.exercises.calling import NeverEnds
 from labkit.exercises.diagnosis import diagnose
 from labkit.exercises.exercise import Function, find_exercise, lab_of
 from labkit.exercises.feedback import COLOURS, Note, Result
@@ -54,8 +53,7 @@ def judge(function: Function, name: str | None = None) -> Result:
         result = Result(name, "wrong", mistake, failures[0])
         result.footer = earlier.footer
         return result
-    shown = failures[-1] if isinstance(failures[-1].got.error, NeverEnds) else failures[0]
-    return Result(name, "wrong", diagnose(function, trials), shown)
+    return Result(name, "wrong", diagnose(function, trials), failures[0])
 
 
 def name_of(function: Function) -> str:

@@ -17,9 +17,10 @@ from labkit.exercises.wrong_values import describe_wrong_values
 def diagnose(function: Function, trials: list[Trial]) -> str | None:
     """A sentence on what is wrong, or None where the outputs do not show it."""
     first_failure = next(trial for trial in trials if not trial.passed)
-    if isinstance(trials[-1].got.error, NeverEnds):
-        when = f" when {trials[-1].edge}" if trials[-1].edge else ""
+    if isinstance(first_failure.got.error, NeverEnds):
+        when = f" when {first_failure.edge}" if first_failure.edge else ""
         return f"It never finished{when}, so it was stopped. Can the loop's condition ever end it?"
+    trials = [trial for trial in trials if not isinstance(trial.got.error, NeverEnds)]
     mistakes = first_failure.exercise.mistakes
     if first_failure.edge:
         return _only_match(trials, mistakes) or _edge_mistake(first_failure)

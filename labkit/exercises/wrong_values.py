@@ -101,7 +101,7 @@ def _wrong_by_row_count(arrays: Pairs, trials: list[Trial]) -> str | None:
             for verb, power in (("multiplied", 1), ("divided", -1)):
                 scaled = (same(g, e * float(n) ** power) for (g, e), n in zip(arrays, sizes))
                 if len(set(sizes)) > 1 and all(scaled):
-                    return f"is the right answer {verb} by `len({name})`: a sum or a mean?"
+                    return f"is the right answer {verb} by `len({name})`: check sum against mean"
     return None
 
 

@@ -80,7 +80,7 @@ def open_notebook(page, address, name):
         data={"raw": '{"windowingMode": "none"}'},
     )
     page.goto(f"{origin}/lab/tree/{name}?token={token}&reset")
-    page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]:visible").wait_for()
+    page.get_by_text("| Idle").wait_for()
 
 
 def run_all(page):
