@@ -145,7 +145,7 @@ BUILD_REGRESSOR = Exercise(
             "no activation.": lambda _n, *_: [(1, "sigmoid")],
             "The output unit is a ReLU, so it can never predict a negative value. Give it no "
             "activation.": lambda _n, *_: [(1, "relu")],
-            "The output layer is missing. End with one unit, for the prediction.": lambda _n, *_: [],
+            "The output layer is missing. End with one unit, for the answer.": lambda _n, *_: [],
             "There is an output for each input. One unit is enough to predict one number.": (
                 lambda n_inputs, _: [(n_inputs, "linear")]
             ),
@@ -185,7 +185,7 @@ BUILD_CLASSIFIER = Exercise(
             "squeeze through one number. Leave it out.": (
                 lambda _, __, n_classes: [(1, "linear"), (n_classes, "softmax")]
             ),
-            "The output layer is missing. End with a softmax unit for each class.": lambda _n, *_: [],
+            "The output layer is missing. End with a softmax unit per class.": lambda _n, *_: [],
         }
     ),
     edge_cases={"`hidden` is empty": (4, [], 3), "there are two classes": (4, [5], 2)},
