@@ -1,9 +1,7 @@
 """Giving each column its type: numbers, dates or words."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,9 +14,6 @@ from labkit.tables.levels import usual_spellings
 from labkit.tables.missing import is_missing_number, missing_words
 from labkit.tables.notes import listed, quoted
 from labkit.tables.numbers import Number, parse_number
-
-_NOT_PLAIN = re.compile(r"[^-+.\deE ]")
-_MAY_BE_THOUSANDS = re.compile(r"\.\d{3} ")
 
 
 @dataclass
@@ -34,7 +29,7 @@ class ColumnReader:
             cells = ["" if cell in self.missing else cell for cell in cells]
         if as_text:
             return pd.Series([None if cell in ("", "?") else cell for cell in cells], dtype="str")
-        if (values := self._plain_numbers(cells)) is not None:
+        if (values := self.decimals.plain_values(cells)) is not None:
             return self._numeric(name, values)
         counts = Counter(cells)
         present = [cell for cell in counts if not is_missing_number(cell)]
@@ -47,17 +42,6 @@ class ColumnReader:
             if dates is not None:
                 return pd.Series(dates, index=present).reindex(cells).reset_index(drop=True)
         return self._words(name, cells, counts)
-
-    def _plain_numbers(self, cells: Sequence[str]) -> Floats | None:
-        """A short cut, many times quicker, for a column that has nothing unusual in it."""
-        joined = " ".join(cells) + " "
-        if _NOT_PLAIN.search(joined):
-            return None
-        if self.decimals.doubts_points and _MAY_BE_THOUSANDS.search(joined):
-            return None
-        with suppress(ValueError):
-            return np.array([float(cell or "nan") for cell in cells])
-        return None
 
     def _numbers(
         self, name: str, cells: Sequence[str], present: list[str], counts: Counter[str]

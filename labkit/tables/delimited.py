@@ -15,7 +15,7 @@ _CELL = {
     ALIGNED: re.compile(r'"([^"]*)"(?!\S)|(\S+(?: \S+)*)'),
 }
 _DECORATION = re.compile(r"\s*(```.*|[-=+|: ]*[-=]{3}[-=+|: ]*)\s*")  # fences and rules
-_SEVERAL_CELLS = re.compile(r"[-\d.,]+ [-\d.,]+( .*)?|.*\S(  +|\t)\S.*")
+_SEVERAL_CELLS = re.compile(r"[-\d.,]*\d\.? [-\d.,]*\d\.?( .*)?|.*\S(  +|\t)\S.*")
 
 
 def split_text(lines: list[str], separator: str | None, skip: int) -> Grid:
@@ -52,15 +52,15 @@ def _find_separator(lines: list[str]) -> str:
     splits = {separator: _trial_split(lines, separator) for separator in [*_MARKS, *_CELL]}
     agreeing = {separator: _agreeing_rows(rows) for separator, rows in splits.items()}
     mark = max(_MARKS, key=agreeing.__getitem__)
-    blanks = max(_CELL, key=agreeing.__getitem__)
+    is_aligned = agreeing[ALIGNED] > agreeing[SPACES] and not _is_unsplit(splits[ALIGNED])
+    blanks = ALIGNED if is_aligned else SPACES
     if not agreeing[mark]:
         return blanks if 2 * agreeing[blanks] >= len(lines) else ","
     # Blanks may win only if they explain the marks: as padding, decimal commas or quoted text.
     marked = [cell for row in splits[blanks][-20:] for cell in row.cells if mark in cell]
     if not all(is_number(cell) or " " in cell for cell in marked):
         return mark
-    unsplit = sum(any(map(_is_several_cells, row.cells)) for row in splits[mark])
-    if 2 * unsplit > len(splits[mark]) and agreeing[blanks] >= 0.9 * agreeing[mark]:
+    if _is_unsplit(splits[mark]) and agreeing[blanks] >= 0.9 * agreeing[mark]:
         return blanks
     return blanks if agreeing[blanks] > agreeing[mark] else mark
 
@@ -80,5 +80,7 @@ def _agreeing_rows(rows: list[Row]) -> int:
     return sum(fits(row, width) for row in rows) if width > 1 else 0
 
 
-def _is_several_cells(cell: str) -> bool:
-    return bool(_SEVERAL_CELLS.fullmatch(cell)) and not is_number(cell)
+def _is_unsplit(rows: list[Row]) -> bool:
+    """Whether most rows have a cell that looks like several."""
+    several = [any(_SEVERAL_CELLS.fullmatch(c) and not is_number(c) for c in r.cells) for r in rows]
+    return 2 * sum(several) > len(rows)

@@ -17,7 +17,7 @@ def plain(text: str) -> str:
 def usual_spellings(name: str, counts: Mapping[str, int], notes: list[str]) -> dict[str, str]:
     """For each cell, the commonest spelling of its level."""
     groups = defaultdict(list)
-    for cell in sorted(counts, key=lambda cell: -counts[cell]):
+    for cell in sorted(counts, key=lambda cell: (-counts[cell], cell != plain(cell))):
         groups[plain(cell)].append(cell)
     variants = {key: cells for key, cells in groups.items() if len(cells) > 1}
     usual = {cell: cell for cell in counts}

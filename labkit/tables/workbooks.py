@@ -57,4 +57,8 @@ def _require_small_when_unpacked(contents: bytes) -> None:
 def _text(value: object) -> str:
     if isinstance(value, bool):
         return str(value).upper()
-    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+    text = str(value)
+    if not isinstance(value, float):
+        return text
+    # A stored 1.234 is not in doubt as a typed one is, and a fourth decimal says so.
+    return f"{text}0" if text[-4:-3] == "." else text.removesuffix(".0")

@@ -1,0 +1,126 @@
+"""However a table is laid out, it reads as the clean file does."""
+
+import re
+from io import StringIO
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pandas.testing import assert_frame_equal
+
+from labkit import read_table
+from labkit.paths import DATA
+from labkit.tables import GuessWarning
+
+pytestmark = pytest.mark.filterwarnings("error")
+NUMBERS = "length,width,kind\n5.1,3.5,a\n4.9,3,a\n7,3.2,b\n6.4,3.25,b\n6.3,3.3,c\n5.8,2.7,c\n"
+WORDS = (DATA / "weather.csv").read_text()
+
+
+def below_header(text, line):
+    return text.replace("\n", f"\n{line}\n", 1)
+
+
+def commas(text):
+    return "," * text.splitlines()[0].count(",")
+
+
+FORMS = {
+    "semicolons": lambda t: t.replace(",", ";"),
+    "tabs": lambda t: t.replace(",", "\t"),
+    "spaces": lambda t: t.replace(",", " "),
+    "aligned": lambda t: re.sub(r"([^,\n]*),", lambda cell: cell[1].ljust(14), t),
+    "spaces and a tab": lambda t: re.sub(r",(\w+)\n", r"\t\1\n", t).replace(",", "   "),
+    "padded": lambda t: t.replace(",", " , "),
+    "quoted": lambda t: re.sub(r"[^,\n]+", r'"\g<0>"', t),
+    "markdown": lambda t: "```\n" + below_header(re.sub("(?m)^(?=.)|,", "| ", t), "|---|") + "```",
+    "decimal commas": lambda t: t.replace(",", ";").replace(".", ","),
+    "decimal commas and spaces": lambda t: t.replace(",", " ").replace(".", ","),
+    "windows": lambda t: t.replace("\n", "\r\n").encode("utf-8-sig"),
+    "old mac": lambda t: t.replace("\n", "\r"),
+    "utf-16": lambda t: t.replace(",", "\t").encode("utf-16"),
+    "sep line": lambda t: "sep=:\n" + t.replace(",", ":"),
+    "title": lambda t: "Results, week 3\n\n" + t,
+    "padded title": lambda t: f"Results{commas(t)}\n{commas(t)}\n{t}",
+    "title as wide as the table": lambda t: (
+        f"Lab{' data' * len(commas(t))}\n" + t.replace(",", " ")
+    ),
+    "details": lambda t: "Operator,Lab 2\nRows,14\n\n" + t,
+    "comments": lambda t: "# from the lab\n# " + t.replace(",", " "),
+    "group labels": lambda t: f"inputs{commas(t)}output\n{t}",
+    "empty rows": lambda t: below_header(t, "  ") + f"{commas(t)}\n\n",
+    "empty columns": lambda t: re.sub(r"(?m)^(.+)$", r",\1,,", t),
+    "source": lambda t: t + "\nSource: our own measurements\n",
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("clean", [NUMBERS, WORDS], ids=["numbers", "words"])
+def test_every_form_reads_as_the_clean_file(read, clean, form):
+    expected = pd.read_csv(StringIO(clean), dtype={"windy": str})
+    assert_frame_equal(read(FORMS[form](clean)), expected)
+
+
+@pytest.mark.parametrize("clean", [NUMBERS, WORDS], ids=["numbers", "words"])
+def test_without_a_header_no_row_is_lost(read, clean):
+    table = read("A title\n" + clean.partition("\n")[2])
+    assert table.to_numpy().tolist() == read(clean).to_numpy().tolist()
+    assert table.columns[0] == "column 1"
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        (below_header(NUMBERS, "cm,cm,"), "units"),
+        (NUMBERS + "35.5,18.95,Total\n", "below the table"),
+        (NUMBERS.replace("5.8,", "length,width,kind\n5.8,"), "repeat of the header"),
+    ],
+)
+def test_rows_that_are_not_data_are_skipped_with_a_note(read, text, note):
+    table = read(text)
+    assert_frame_equal(table, read(NUMBERS))
+    assert note in table.attrs["notes"][0]
+
+
+def test_an_odd_first_row_stays_data(read):
+    assert read("a,b\n\nrare,odd\nx,y\nx,y\n")["a"].tolist() == ["rare", "x", "x"]
+    assert read("1,,\n2,3,4\n3,4,5\n").shape == (3, 3)
+    assert read("Group 1,2\nGroup 2,3\n")["column 2"].tolist() == [2, 3]
+
+
+def test_every_column_gets_its_own_name(read):
+    assert list(read("x,x,,x 2\n1,2,3,4\n")) == ["x", "x 3", "column 3", "x 2"]
+    assert list(read('"a" "b"\n"1" 1.5 2\n"2" 2.5 3\n"3" 1 1\n')) == ["column 1", "a", "b"]
+    assert list(read("petal length  kind\n5.1  a b\n4.9  c\n")) == ["petal length", "kind"]
+
+
+@pytest.mark.parametrize(
+    "text", ["0,1,2\n1.5,2.5,7\n2.5,8,9\n", "land,2019,2020\nA,1,2\nB,3,4\n", "a,b\nc,d\ne,f\n"]
+)
+def test_a_doubtful_header_warns_and_the_argument_settles_it(read, text):
+    with pytest.warns(GuessWarning, match="header=False"):
+        assert len(read(text)) == 2
+    assert len(read(text, header=True)) == 2
+    assert len(read(text, header=False)) == 3
+
+
+def test_skip_and_sep(read):
+    assert read("1:1\n2:2\na:b\n3:4\n", skip=2, sep=":").to_dict("list") == {"a": [3], "b": [4]}
+
+
+@given(
+    rows=st.lists(
+        st.tuples(
+            st.floats(-1e30, 1e30), st.integers(-999, 10**9), st.sampled_from(["p, q", 'r"'])
+        ),
+        min_size=1,
+        max_size=12,
+    ),
+    sep=st.sampled_from(",;\t|"),
+)
+def test_what_pandas_writes_comes_back_exactly(tmp_path_factory, rows, sep):
+    path = tmp_path_factory.getbasetemp() / "written.csv"
+    pd.DataFrame(rows, columns=["x", "n", "word"]).to_csv(path, sep=sep, index=False)
+    table = read_table(path, decimal=".")
+    assert list(table.itertuples(index=False, name=None)) == rows
