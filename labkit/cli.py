@@ -108,8 +108,9 @@ def _demo(options: argparse.Namespace) -> int:
 def _evaluate(options: argparse.Namespace) -> None:
     from labkit.evaluation.command import evaluate
 
+    encoding = sys.stdout.encoding or "utf-8"  # a Windows pipe cannot take every column's name
     for line in evaluate(options):
-        print(line, flush=True)
+        print(line.encode(encoding, "replace").decode(encoding), flush=True)
 
 
 def _course(options: argparse.Namespace) -> None:

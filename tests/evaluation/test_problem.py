@@ -1,0 +1,116 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from labkit import datasets
+from labkit.evaluation import pose_problem
+
+IRIS = datasets.load_iris()
+RNG = np.random.default_rng(0)
+
+
+def notes(problem):
+    return "\n".join(problem.notes)
+
+
+@pytest.mark.parametrize("target", ["petal width (cm)", " PETAL width (cm)", 4, "4", -2])
+def test_the_target_by_name_or_number(target):
+    problem = pose_problem(IRIS, target)
+    assert problem.y.name == "petal width (cm)" and not problem.has_classes
+    assert problem.words == ["species"]
+
+
+@pytest.mark.parametrize(
+    ("values", "has_classes"),
+    [
+        ([2, 4], True),
+        ([1, 2, 3], True),
+        (range(10), True),
+        (range(3, 9), False),
+        ([0.5, 1, 2], False),
+    ],
+)
+def test_numbers_are_classes_if_they_look_like_codes(values, has_classes):
+    table = IRIS.assign(species=np.resize(list(values), 150))
+    assert pose_problem(table).has_classes == has_classes
+    other = "regression" if has_classes else "classification"
+    assert f"task='{other}'" in notes(pose_problem(table))
+    assert pose_problem(table, task=other).has_classes != has_classes
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "reason"),
+    [
+        ("n", range(150), "row ids"),
+        ("n", RNG.permutation(170)[:150], "row ids"),
+        ("PatientID", np.arange(150) // 2 * 37, "row ids"),
+        ("column 1", RNG.integers(10**5, 10**7, 150), "row ids"),
+        ("who", [f"plant {i % 140}" for i in range(150)], "names"),
+        ("when", pd.date_range("2024-01-01", periods=150), "dates"),
+        ("when", ["01/02/2024", "02/02/2024"] * 75, "dates"),
+        ("ones", 1, "never varies"),
+        ("blank", np.nan, "empty"),
+    ],
+)
+def test_columns_that_cannot_teach_are_left_out_with_a_note(name, values, reason):
+    problem = pose_problem(IRIS.assign(**{name: values}), "species")
+    assert list(problem.X) == list(IRIS)[:4]
+    assert any(repr(name) in note and reason in note for note in problem.notes)
+
+
+def test_measurements_are_not_taken_for_ids():
+    table = IRIS.assign(**{"heat index": RNG.integers(60, 110, 150), "acid": RNG.random(150)})
+    assert pose_problem(table, "species").X.shape[1] == 6
+    line = pd.DataFrame({"year": range(1990, 2020), "sales": RNG.random(30)})
+    assert list(pose_problem(line).X) == ["year"]
+
+
+def test_keep_and_drop():
+    problem = pose_problem(IRIS.assign(id=range(150)), "species", keep="id", drop=[1, 2, 3])
+    assert list(problem.X) == ["petal width (cm)", "id"]
+
+
+def test_points_to_a_likelier_target():
+    class_first = datasets.load_wine().iloc[:, np.roll(range(14), 1)]
+    assert "target='cultivar'" in notes(pose_problem(class_first))
+    assert "wrong target" not in notes(pose_problem(class_first, "proline"))
+    assert "wrong target" not in notes(pose_problem(IRIS))
+
+
+def test_says_what_it_did_about_gaps_rare_classes_copies_and_leaks():
+    table = pd.concat([IRIS.assign(code=pd.factorize(IRIS["species"])[0])] * 2, ignore_index=True)
+    assert "'code' gives the target away" in notes(pose_problem(table, "species"))
+    table.iloc[0, 0] = np.inf
+    table.loc[1:5, "species"] = [None, "lone", "rare", "rare", "rare"]
+    before = table.copy()
+    problem = pose_problem(table, "species")
+    assert len(problem.y) == 298 and table.equals(before)
+    for said in [
+        "1 missing cell",
+        "1 row with no target",
+        "split: 'lone'",
+        "test: 'rare'",
+        "repeat",
+    ]:
+        assert said in notes(problem)
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "cause"),
+    [
+        (IRIS[:50], {}, "single class"),
+        (IRIS[:51], {}, "two classes"),
+        (IRIS, {"target": "colour"}, "no column 'colour'"),
+        (IRIS, {"target": 0}, "from 1 to 5"),
+        (IRIS, {"task": "regression"}, "needs numbers"),
+        (IRIS, {"task": "clustering"}, "task must be"),
+        (IRIS, {"drop": [1, 2, 3, 4]}, "No column is left"),
+        (IRIS[["species"]], {}, "at least one other column"),
+        (IRIS.iloc[:3, :2], {}, "only 3"),
+        (IRIS.assign(id=range(150)), {}, "row ids.*target="),
+        (pd.DataFrame({"x": RNG.random(900), "y": list(map(str, range(300))) * 3}), {}, "limit"),
+    ],
+)
+def test_refusals(table, options, cause):
+    with pytest.raises(ValueError, match=cause):
+        pose_problem(table, **options)
