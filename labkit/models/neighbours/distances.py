@@ -11,7 +11,7 @@ def pair_distances(train: Floats, rows: Ints, queries: Floats, asking: Ints) -> 
     """The distance from each of `train[rows]` to the matching one of `queries[asking]`."""
     are_bytes = train.dtype == queries.dtype == np.uint8
     measure = _squared_for_bytes if are_bytes else _squared
-    size = max(1, CACHED_VALUES * (8 if are_bytes else 1) // train.shape[1])
+    size = max(1, CACHED_VALUES * (4 if are_bytes else 1) // train.shape[1])
     squared = np.empty(len(rows))
     for start in range(0, len(rows), size):
         part = slice(start, start + size)
@@ -26,6 +26,8 @@ def _squared(A: Floats, B: Floats) -> Floats:
 
 def _squared_for_bytes(A: Floats, B: Floats) -> Floats:
     """The same numbers, several times sooner: float32 adds whole numbers exactly below 2²⁴."""
-    gaps = (np.maximum(A, B) - np.minimum(A, B)).astype(np.float32)
+    gaps = np.maximum(A, B)
+    gaps -= np.minimum(A, B)
+    gaps = gaps.astype(np.float32)
     squared = np.vecdot(gaps, gaps)
     return squared if squared.max() < 2**24 else _squared(A, B)

@@ -13,7 +13,7 @@ from labkit.models.neighbours.sketch import Sketch, main_axes, middle_of
 from labkit.models.neighbours.threads import map_blocks
 
 FEW_QUERIES = 3  # sketching the training rows costs as much as measuring them this often
-BLOCK_PAIRS, BLOCK_QUERIES = 2**23, (32, 512)  # 32 MB of rough distances at a time
+BLOCK_PAIRS, BLOCK_QUERIES = 2**24, (32, 512)  # 64 MB of rough distances at a time
 
 
 def nearest_rows(train: Floats, queries: Floats, k: int) -> tuple[Floats, Ints]:
@@ -58,7 +58,9 @@ def _measure_every_row(train: Floats, query: Floats, k: int) -> tuple[Floats, In
 
 def _first_of_each(asking: Ints, rows: Ints, distances: Floats, k: int) -> Ints:
     """For each query, the places of its k best pairs: by distance, and then by row."""
-    order = np.lexsort((rows, distances, asking))
+    keys = asking, np.unique(distances, return_inverse=True)[1], rows
+    # Packed into one whole number, the three keys sort sooner than they do with `np.lexsort`.
+    order = np.argsort(np.ravel_multi_index(keys, [int(key.max()) + 1 for key in keys]))
     counts = np.bincount(asking)
     return order[(counts.cumsum() - counts)[:, None] + np.arange(k)]
 

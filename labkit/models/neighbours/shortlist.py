@@ -1,5 +1,7 @@
 """Ruling out, with rough distances, the rows that cannot be among a query's nearest."""
 
+import threading
+
 import numpy as np
 
 from labkit.arrays import Bools, Floats, Ints
@@ -27,6 +29,7 @@ class Shortlister:
         sketches[len(train) :, -2] = np.finfo(np.float32).max / 2  # these only fill up the layers
         self.row_at = order.reshape(n_layers, n_piles)
         self.layers = sketches.reshape(n_layers, n_piles, -1)
+        self._scratch = threading.local()
 
     def shortlist(self, queries: Floats) -> tuple[Ints, Ints, Floats, Bools]:
         """(query, row, true distance) for pairs that include each query's k nearest.
@@ -58,7 +61,10 @@ class Shortlister:
 
     def _rough_distances(self, sketches: Floats) -> tuple[Floats, Floats]:
         """All of them, as layers x queries x piles, and the least in each pile."""
-        rough = np.empty((len(self.layers), len(sketches), self.layers.shape[1]), np.float32)
+        shape = len(self.layers), len(sketches), self.layers.shape[1]
+        rough = getattr(self._scratch, "rough", None)  # fresh memory is slow, so reuse the last
+        if rough is None or rough.shape != shape:
+            rough = self._scratch.rough = np.empty(shape, np.float32)
         least = np.full_like(rough[0], np.inf)
         for layer, products in zip(self.layers, rough):
             np.matmul(sketches, layer.T, out=products)

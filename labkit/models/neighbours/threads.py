@@ -10,7 +10,7 @@ from typing import TypeVar
 from threadpoolctl import ThreadpoolController
 
 Result = TypeVar("Result")
-MOST_THREADS = 8  # each holds a block in memory
+MOST_THREADS = 6  # each holds a block in memory
 _ONE_AT_A_TIME = Lock()  # two callers could otherwise restore each other's limit on BLAS
 
 
