@@ -76,6 +76,12 @@ KERNEL_DENSITY = Exercise(
         "The exponent multiplies by h², and should divide by it. Are brackets missing?": (
             _bells(lambda gap, h: _bell(gap * h**2, h))
         ),
+        "Only the sample is divided by the bandwidth. Put brackets round x - sample.": (
+            lambda samples, x, h: right.kernel_density(samples, x * h, h)
+        ),
+        "Each point's density includes those before it. Start the total afresh for each point.": (
+            lambda samples, x, h: right.kernel_density(samples, x, h).cumsum()
+        ),
         "You add the bells up. Divide by the number of samples too.": (
             lambda samples, x, h: right.kernel_density(samples, x, h) * len(samples)
         ),
@@ -138,6 +144,12 @@ ROBUST_BANDWIDTH = Exercise(
         ),
         "The power 1/5 takes in σ too. It applies to 4 / 3n alone.": (
             lambda s: (_mad(s) / 0.6745 * 4 / (3 * len(s))) ** 0.2
+        ),
+        "When the MAD is zero, you divide the range by 0.6745. σ is then the range itself.": (
+            _shrinking(lambda s: (_mad(s) or float(np.ptp(s))) / 0.6745)
+        ),
+        "When the MAD is zero, you return the range. That is only σ: go on to find h from it.": (
+            lambda s: right.robust_bandwidth(s) if _mad(s) else np.ptp(s)
         ),
         "That is σ. Multiply it by (4 / 3n) to the power 1/5.": lambda s: _mad(s) / 0.6745,
     },
@@ -213,6 +225,13 @@ DISPERSION_WEIGHTS = Exercise(
         "You have a row per class. It should be a row per factor: transpose it.": (
             lambda X, y: right.dispersion_weights(X, y).T
         ),
+        "The weights are right, but laid out class after class along the rows. Swap rows and "
+        "columns with `.T`: `reshape` does not do that.": (
+            lambda X, y: right.dispersion_weights(X, y).T.reshape(X.shape[1], -1)
+        ),
+        "Your variance pools all the factors. Give it `axis=0`, as for the mean.": (
+            _by_class(lambda rows, X: rows.mean(axis=0) / rows.var(ddof=1))
+        ),
         "You have a row per class, so transpose it; and the variance needs `ddof=1`.": (
             lambda X, y: _by_class(lambda rows, X: rows.mean(axis=0) / rows.var(axis=0))(X, y).T
         ),
@@ -245,7 +264,8 @@ FACTOR_RANKS = Exercise(
     hints=[
         "For one factor: list the distance between each pair of its modes, take the mean of the "
         "list, and divide by the factor's range.",
-        "`combinations(row, 2)` gives each pair of a row's values once.",
+        "`for row in modes` visits the factors. Collect a mean gap for each, and at the end divide "
+        "the array of them by `ranges`.",
         "One factor's mean gap is `np.mean([abs(a - b) for a, b in combinations(row, 2)])`.",
     ],
     mistakes={
@@ -282,6 +302,11 @@ FACTOR_RANKS = Exercise(
         ),
         "You measure each mode's distance from their mean. Measure between pairs of modes.": (
             lambda modes, ranges: abs(modes.T - modes.mean(axis=1)).mean(axis=0) / ranges
+        ),
+        "Each factor's mean includes the gaps of those before it. Start afresh for each factor.": (
+            lambda modes, ranges: (
+                [abs(_gaps(modes[: j + 1])).mean() for j in range(len(modes))] / ranges
+            )
         ),
         "You use only the widest gap. Take the mean over every pair.": (
             lambda modes, ranges: np.ptp(modes, axis=1) / ranges
@@ -349,6 +374,7 @@ def _ballots(rng: Generator) -> Iterator[Arguments]:
     yield np.array([1, 3, 3, 1]), np.array([0.2, 0.1, 0.5, 0.4])
     yield np.array([5, 2, 7, 2, 5]), np.array([0.3, 0.1, 0.6, 0.4, 0.15])
     yield np.array([4, 4, 4]), np.array([0.2, 0.5, 0.3])
+    yield np.array([1, 0, 1]), np.array([0.2, 0.5, 0.3])
     for factors in [4, 5, 6, 7, 9] * 8:  # one answer tells little, so there are many
         yield rng.choice([0, 2, 3, 6], factors), (1 + rng.permutation(90)[:factors]) / 100
 
@@ -379,6 +405,12 @@ def _tally(votes: Ints) -> Ints:
 DECIDE = Exercise(
     "decide",
     cases=_ballots,
+    edge_cases={
+        "every vote is for class 0, so that `np.bincount` gives a single count": (
+            np.array([0, 0, 0]),
+            np.array([0.2, 0.5, 0.3]),
+        )
+    },
     hints=[
         "Count each class's votes. Then ask how many classes have the highest count.",
         "With `tally = np.bincount(votes)`, that number is `np.sum(tally == tally.max())`.",
@@ -429,6 +461,15 @@ DECIDE = Exercise(
                 else votes[ranks.argmax()]
             )
         ),
+        "You treat any two equal counts as a tie, even two zeros. Look only at the highest.": (
+            _with_a_winner(
+                lambda votes, ranks: (
+                    _leaders(votes)[0]
+                    if len(set(np.bincount(votes))) > votes.max()
+                    else votes[ranks.argmax()]
+                )
+            )
+        ),
         "You notice a tie between two classes, but not one between three or more.": (
             lambda votes, ranks: (
                 votes[ranks.argmax()] if len(_leaders(votes)) == 2 else _leaders(votes)[0]
@@ -452,7 +493,7 @@ TOTAL_EVIDENCE = Exercise(
     "total_evidence",
     cases=_readings_and_priors,
     edge_cases={
-        "the densities are so small that their product rounds to 0: take logs first, then add": (
+        "the densities are tiny: take the log of each, just as it is, and then add": (
             np.array([[1e-200, 1e-150], [1e-180, 1e-190], [0.5, 0.2]]),
             np.array([0.4, 0.6]),
         )

@@ -82,8 +82,8 @@ def explore_rules() -> Explorer:
     scatter_classes(
         data, X, np.array(["A", "B", "C"])[y], ["factor 1", "factor 2"], markersize=3, alpha=0.35
     )
-    data.set(title="generated training points, and organizers' axes")
-    regions.set(title="predicted class", xlabel="factor 1")
+    data.set(title="generated points, and organizers' axes", aspect="equal")
+    regions.set(title="predicted class", xlabel="factor 1", aspect="equal")
     regions.set(xlim=grid[[0, -1], 0], ylim=grid[[0, -1], 1])
 
     def draw(rule: str, organizers: int) -> str:
