@@ -70,6 +70,9 @@ CLASS_PRIORS = Exercise(
         "You divide the classes' own labels by the number of rows. Divide their counts.": (
             lambda y: np.unique(y) / len(y)
         ),
+        "Every share is 1. To count a mask use `np.sum`, since `len` counts False too.": (
+            lambda y: np.ones(len(set(y)))
+        ),
         "You add 1 to each count. Priors are not smoothed.": (
             lambda y: (_class_sizes(y) + 1) / (_class_sizes(y) + 1).sum()
         ),
@@ -117,7 +120,8 @@ MISCOUNTS: dict[str, Function] = {
     "There is an extra column, for code 0. Code 1 belongs in column 0.": (
         lambda x, y, v: _count(x, y, range(v + 1))
     ),
-    "Each class gets the counts of all the rows. Count only the rows of that class.": (
+    "Each class gets the counts of all the rows. Is the class ignored, or are the table's rows "
+    "all one list, as after `[[0] * levels] * n`?": (
         lambda x, y, v: _count(x, y, _codes(v), both=lambda level, _: level)
     ),
     "The classes come in the order in which they first appear. `np.unique` sorts them.": (
@@ -146,8 +150,12 @@ LEVEL_COUNTS = Exercise(
         "You take the classes to be 1, 2, 3 and so on. Compare `y` with those in `np.unique(y)`.": (
             lambda x, y, v: _count(x, y, _codes(v), _codes(len(set(y))))
         ),
-        "No count goes above 1. Add each row to its count; `table[rows, columns] += 1` with "
-        "arrays adds only once to each cell.": lambda x, y, v: right.level_counts(x, y, v) > 0,
+        "A whole array stands where one True or False is needed. Join two masks with `&`, not "
+        "`and`, and give each its brackets: `(x == code) & (y == c)`.": (
+            lambda x, y, v: _count(x, y, _codes(v), both=lambda level, own: level and own)
+        ),
+        "No count goes above 1: you mark that a level occurs, but not how often. Every row "
+        "should add 1 to its cell.": lambda x, y, v: right.level_counts(x, y, v) > 0,
         "Those are shares of each class. Return the counts themselves.": (
             lambda x, y, v: right.likelihoods(x, y, v, 0)
         ),
@@ -244,6 +252,10 @@ LIKELIHOODS = Exercise(
         "That is plain counting: `a` has no effect. Add it above, and `a * levels` below.": (
             lambda x, y, v, a: right.likelihoods(x, y, v, 0)
         ),
+        "A flat vector with a number per class cannot broadcast along the table's rows. Make the "
+        "totals a column, with `keepdims=True`.": (
+            _formula(lambda n, N, a, v, x: (n + a) / (N.ravel() + a * v))
+        ),
         "Only `a` is divided. Put brackets round n + a.": (
             _formula(lambda n, N, a, v, x: n + a / (N + a * v))
         ),
@@ -277,7 +289,12 @@ LOG_SCORES = Exercise(
             np.array([0.4, 0.6]),
             [np.array([[0, 0.5, 0.5], [0.2, 0.2, 0.6]])],
             np.array([1]),
-        )
+        ),
+        "400 attributes make the product too small for a float": (
+            np.array([0.4, 0.6]),
+            [np.array([[0.1, 0.9], [0.5, 0.5]])] * 400,
+            np.ones(400, dtype=int),
+        ),
     },
     hints=[
         "Start from the logs of the priors, and add one vector for each attribute.",
@@ -286,6 +303,8 @@ LOG_SCORES = Exercise(
         "Set `scores = np.log(priors)`. In a loop over `j`, add `np.log` of that column to it.",
     ],
     mistakes={
+        "You multiply first and take the log afterwards, so a tiny product is lost as 0. Take "
+        "each log first, and then add.": _scoring(lambda p, f: np.log(p * f.prod(0))),
         "The prior is left out. Add `np.log(priors)`.": _scoring(lambda p, f: np.log(f).sum(0)),
         "The prior is added without its log.": _scoring(lambda p, f: p + np.log(f).sum(0)),
         "The likelihoods are added without their logs.": _scoring(
@@ -376,6 +395,9 @@ ERROR_RATE = Exercise(
         "You divide the wrong predictions by the right ones. Divide by all of them.": (
             lambda y, predicted: np.sum(y != predicted) / np.sum(y == predicted)
         ),
+        "Your rate is always 1. To count a mask use `np.sum`, since `len` counts False too.": (
+            lambda y, predicted: 1
+        ),
         "That is the mask of the errors. Take its mean.": lambda y, predicted: y != predicted,
     },
 )
@@ -418,6 +440,10 @@ ATTRIBUTE_COUNT = Exercise(
         ),
         "You return the width of `test`, which may include the class. Take d from `train`.": (
             _counting(lambda train, test: test.shape[1])
+        ),
+        "It never refuses a table. Only `raise ValueError(...)` does that: a `print`, or a "
+        "`ValueError` without `raise`, lets the function carry on.": (
+            lambda train, test: train.shape[1] - 1
         ),
         "You count rows. The number of columns is `train.shape[1]`.": (
             _counting(lambda train, test: len(train) - 1)
@@ -513,14 +539,17 @@ def _classifier(
 
 
 def _reporting(
-    rate: Function = lambda rate, *_: rate, rows: Function = lambda kept, _: kept
+    rate: Function = lambda rate, *_: rate,
+    rows: Function = lambda kept, _: kept,
+    unmarked: Function = lambda *_: None,
 ) -> Function:
     """A version of `naive_bayes` that predicts rightly, but alters the rate or the kept rows."""
 
     def version(train: Ints, test: Ints, levels: list[int], a: float) -> Arguments:
         predicted, kept, true_rate = right.naive_bayes(train, test, levels, a)
-        altered = true_rate if true_rate is None else rate(true_rate, kept, test)
-        return predicted, rows(kept, test), altered
+        if true_rate is None:
+            return predicted, rows(kept, test), unmarked(predicted, test[kept, -1])
+        return predicted, rows(kept, test), rate(true_rate, kept, test)
 
     return version
 
@@ -550,8 +579,8 @@ NAIVE_BAYES = Exercise(
         "Each of the five steps is a call or two of a function that you have. Start with "
         "`d = attribute_count(train, test)`; the training classes are then `y = train[:, d]`.",
         "The rows to drop are `[i for i, j, code in unknown_cells(test, levels)]`, and `np.delete` "
-        "takes them out of `np.arange(len(test))`. Table `j` is "
-        "`likelihoods(train[:, j], y, levels[j], a)`.",
+        "takes them out of `np.arange(len(test))`. Step 3 is "
+        "`priors, tables = learn(train, levels, a)`.",
         "Kept row `i` gets `np.unique(y)[np.argmax(log_scores(priors, tables, test[i, :d]))]`. If "
         "`test.shape[1] > d`, compare those with `test[kept_rows, d]`; if not, the rate is None.",
     ],
@@ -597,6 +626,13 @@ NAIVE_BAYES = Exercise(
         ),
         "Your rate divides by all the test rows. Divide by the number of kept rows.": (
             _reporting(rate=lambda rate, kept, test: rate * len(kept) / len(test))
+        ),
+        "Your rate is 0 when `test` has no class column, which claims no errors. Return None.": (
+            _reporting(unmarked=lambda *_: 0)
+        ),
+        "With no class column, you mark the predictions against the last attribute. The rate "
+        "should be None unless `test` has d + 1 columns.": (
+            _reporting(unmarked=lambda predicted, last: np.mean(predicted != last))
         ),
         "`kept_rows` is a True/False mask. Return the rows' numbers: `np.where(mask)[0]`.": (
             _reporting(rows=lambda kept, test: np.isin(range(len(test)), kept))
