@@ -7,8 +7,8 @@ import numpy as np
 
 from labkit.arrays import Floats
 
-# Loose enough for float32 or another order of summing; the cases keep mistakes far outside it.
-RELATIVE, ABSOLUTE = 1e-5, 1e-6
+# Loose enough for float32, another order of summing, or a constant quoted to five digits.
+RELATIVE, ABSOLUTE = 3e-5, 1e-6
 
 
 def same(got: Any, expected: Any) -> bool:
