@@ -148,6 +148,9 @@ CROSS_ENTROPY = Exercise(
         "You return each row's cost. Return their mean, one number.": (
             lambda t, h: -np.log(np.where(t, h, 1 - h))
         ),
+        "You divide each row's cost by n, but never add them up. `np.mean` does both.": (
+            lambda t, h: -np.log(np.where(t, h, 1 - h)) / len(t)
+        ),
         "You apply the sigmoid to `h`, which is a probability already.": (
             lambda t, h: right.cross_entropy(t, expit(h))
         ),
@@ -349,6 +352,9 @@ PREDICT_BINARY = Exercise(
         "You return the probabilities. Compare them with 0.5.": lambda w, X: expit(X @ w),
         "The 1s and 0s are swapped: predict 1 where h is at least 0.5.": lambda w, X: X @ w < 0,
         "You predict -1 for the other class. In this lab it is 0.": lambda w, X: np.sign(X @ w),
+        "An output of exactly 0.5 gets 0, as it does with `>` or by rounding. Use `>=`.": (
+            lambda w, X: X @ w > 0
+        ),
     },
     edge_cases={"h is exactly 0.5": (np.array([-1.0, 2.0]), np.array([[1, 0.5], [1, 0.0]]))},
 )
@@ -432,6 +438,14 @@ def _zeroing_the_bias(w: Floats, X: Floats, t: Floats, strength: float) -> Float
     return result
 
 
+def _overwriting(w: Floats, X: Floats, t: Floats, strength: float) -> Floats:
+    return np.append(right.gradient(w, X, t)[0], 2 * strength / (len(w) - 1) * w[1:])
+
+
+def _without_brackets(w: Floats, X: Floats, t: Floats, strength: float) -> Floats:
+    return right.gradient(w, X, t) + _without_bias(2 * strength / len(w) - w)
+
+
 _NONE = slice(0)
 
 PENALISED_GRADIENT = Exercise(
@@ -495,6 +509,12 @@ PENALISED_GRADIENT = Exercise(
         "You return the penalty's part alone. Add `gradient(w, X, t)` to it.": (
             lambda *arguments: right.penalised_gradient(*arguments) - right.gradient(*arguments[:3])
         ),
+        "The penalty's part replaces the gradient in every entry but the bias's. Add the two.": (
+            _overwriting
+        ),
+        "`len(w) - 1` needs brackets round it before you divide by it.": _without_brackets,
+        "You combine a vector as long as `w` with one that is an entry shorter, as `w[1:]` is. Add "
+        "the penalty's part to the gradient's `[1:]` only.": lambda w, *rest: w + w[1:],
         "The bias's entry is 0. It has no penalty, but it keeps its ordinary gradient.": (
             lambda *arguments: _without_bias(right.penalised_gradient(*arguments))
         ),

@@ -29,6 +29,13 @@ def _with_error(error: Callable[[Floats, Floats], Floats]) -> Function:
 def _slips_of_any_step(output: Function) -> dict[str, Function]:
     """The mistakes that one neuron or several can make, whatever their output."""
     step = _with_error(lambda t, z: t - output(z))
+
+    def weight_by_weight(w: Floats, *rest: object) -> Floats:
+        w = w.copy()
+        for j in range(len(w)):
+            w[j] = step(w, *rest)[j]
+        return w
+
     return {
         "The update is subtracted, so the error grows. Add rate × (t - g) × x.": (
             _with_error(lambda t, z: output(z) - t)
@@ -58,6 +65,8 @@ def _slips_of_any_step(output: Function) -> dict[str, Function]:
         "You square the error, which loses its sign. The step uses t - g itself.": (
             _with_error(lambda t, z: (t - output(z)) ** 2)
         ),
+        "The output is worked out anew after each weight moves. Work it out once, from the old "
+        "weights.": weight_by_weight,
         "The weights come back unchanged. Do you return the new ones?": lambda w, x, t, rate: w,
     }
 
@@ -264,6 +273,11 @@ WIDROW_HOFF_STEP = Exercise(
         "Your score is `w * x`, which has an entry per weight. It should be their sum: `w @ x`.": (
             lambda w, x, t, rate: w + rate * (t - w * x) * x
         ),
+        "`t - w @ x` needs brackets round it before it is multiplied.": (
+            lambda w, x, t, rate: w + rate * t - w @ x * x
+        ),
+        "Your update is half the right size. The cost's ½ cancels the 2 from the square's "
+        "derivative.": _with_error(lambda t, z: (t - z) / 2),
     },
 )
 
@@ -294,6 +308,12 @@ ADALINE_STEP_ALL = Exercise(
         "Your errors come from the winning class, as 0s and 1s. Use the sigmoid's own values.": (
             _with_error(lambda t, z: t - (z == z.max()))
         ),
+        "Two of your tables do not fit, as one has a row for each class. Like `W`, the update "
+        "needs a row for each input: `np.outer(x, t - g)`.": (lambda W, *rest: W + W.T),
+        "You pair the inputs with the classes entry by entry, but their numbers differ. Every "
+        "input must meet every error: use `np.outer`.": lambda W, x, t, *rest: x * t,
+        "You pair the classes with the inputs entry by entry, but their numbers differ. Every "
+        "error must meet every input: use `np.outer`.": lambda W, x, t, *rest: t * x,
         "The new weights are transposed. Keep a column for each class: `np.column_stack`.": (
             lambda *arguments: right.adaline_step_all(*arguments).T
         ),
