@@ -46,5 +46,6 @@ def open_demo(name: str | None) -> int:
             str(page),
             "--Voila.ip=localhost",
             "--token",
+            "--show_tracebacks=True",
             f"--Voila.tornado_settings={LOCAL_ONLY}",
         )

@@ -9,7 +9,9 @@ ADVICE = {
     "is not defined": "Nothing has that name here. Check the spelling; or give it a value first, "
     "as with `n = len(X)`; or run the cell that defines it.",
     "cannot access local variable": "It is used before any line has given it a value.",
-    "truth value of an array": "`if`, `and`, `or` and `max` want one value, not an array of them.",
+    "truth value of an array": "`if`, `and`, `or` and `max` want one value, not an array of them. "
+    "Masks are joined with `&` or `|`, each in its own brackets.",
+    "math domain error|expected a positive": "`math.log(0)` is an error; `np.log(0)` is -inf.",
     r"bitwise_xor|for \^": "In Python a power is written `**`, not `^`.",
     "'builtin_function_or_method'|'method'|'function'": "A call has lost its round brackets, "
     "as in `x.max` for `x.max()`.",
@@ -41,6 +43,8 @@ def describe_crash(got: Outcome) -> str | None:
         return None
     if isinstance(got.error, NotImplementedError):
         return "It still reaches `raise NotImplementedError`: delete that line."
+    if got.lines and got.lines[-1].startswith(("raise ", "assert ")):
+        return f"It refuses input that is fine, at `{got.lines[-1]}`. Check the condition for that."
     place = f"The line `{got.lines[0]}`" if got.lines else "It"
     if len(got.lines) > 1:
         place += f" led to `{got.lines[-1]}`, which"

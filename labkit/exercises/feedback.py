@@ -109,8 +109,9 @@ def _shown(value: Any) -> str:
     if isinstance(value, dict):
         return "\n".join(_hanging(f"{key} = ", _shown(part)) for key, part in value.items())
     if isinstance(value, np.ndarray):
+        tiny = value.dtype.kind == "f" and bool(((value != 0) & (abs(value) < 1e-30)).any())
         text = np.array2string(
-            value, precision=4, suppress_small=True, separator=", ", threshold=80
+            value, precision=4, suppress_small=not tiny, separator=", ", threshold=80
         )
         return _shortened(text + ("  (uint8)" if value.dtype == np.uint8 else ""))
     if isinstance(value, list | tuple):
@@ -128,8 +129,8 @@ def _hanging(label: str, text: str) -> str:
 
 
 def _shortened(text: str) -> str:
-    text = "\n".join(text[: LONGEST_VALUE + 1].split("\n")[:20])
-    return text if len(text) <= LONGEST_VALUE else text[:LONGEST_VALUE] + " ..."
+    start = "\n".join(text[:LONGEST_VALUE].split("\n")[:20])
+    return text if start == text else start + " ..."
 
 
 def _paragraph(text: str) -> str:

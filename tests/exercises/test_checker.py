@@ -43,7 +43,8 @@ def slope(body):
         ("return x[1:] @ y[1:] / (x[1:] @ x[1:])", "leaves out the first entry of `x`"),
         ("return y[-1] / x[-1]", "the last entry of `x` alone"),
         ("return x @ y / (x ^ 2).sum()", "a power is written `**`"),
-        ("raise SystemExit(x @ y)", "SystemExit"),
+        ("import sys; sys.exit(x @ y)", "SystemExit"),
+        ("assert len(x) != len(y)", "refuses input that is fine"),
     ],
 )
 def test_general_mistakes(body, words, capsys):
