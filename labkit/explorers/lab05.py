@@ -23,6 +23,7 @@ def explore_experiment(results: pd.DataFrame | None = None) -> Explorer:
     figure, (curves, matrix) = new_figure(2, width_ratios=[2, 1])
     curves.set_xticks(range(len(KS)), map(str, KS))
     curves.set(xlabel="k", xlim=(-0.4, len(KS) - 0.6))
+    curves.yaxis.set_major_formatter("{x:.3f}")  # one width for every index, as the layout is fixed
     matrix.set_xticks([0, 1], ["yes", "no"])
     matrix.set_yticks([0, 1], ["the digit", "another"])
     matrix.set(xlabel="answer", ylabel="truth", title="mean number of images")
