@@ -10,7 +10,9 @@ from labkit.tables.levels import plain
 from labkit.tables.notes import listed, quoted
 
 _ID_NAME = re.compile(r"(?i:(.*[ _.-])?id|id[ _.-].*|index|idx|#|row|unnamed: 0)|.*[a-z]I[Dd]")
-_NUMBER_NAME = re.compile(r"(.*[ _.])?(no|nr|number|code)\.?|column 1", re.IGNORECASE)
+_NUMBER_NAME = re.compile(
+    r"(.*[ _.-])?(no|nr|number|code)\.?|.*nummer|(n°|numéro).*|column 1", re.IGNORECASE
+)
 
 
 def find_column(table: pd.DataFrame, wanted: str | int) -> str:
@@ -41,22 +43,27 @@ def why_useless(column: pd.Series) -> str | None:
     return None
 
 
-def why_a_label(column: pd.Series, is_first: bool) -> str | None:
+def why_a_label(table: pd.DataFrame, name: str) -> str | None:
     """Why this column seems only to tell the rows apart. In a sorted file, that leaks the class."""
-    values = column.dropna()
+    values, is_first = table[name].dropna(), name == table.columns[0]
     rows, distinct = len(values), values.nunique()
     if is_numeric_dtype(values) and (values % 1 != 0).any():
         return None
-    if _ID_NAME.fullmatch(str(column.name)) and distinct > min(20, rows / 2):
+    if _ID_NAME.fullmatch(name) and distinct > min(20, rows / 2):
         return "looks like row ids"
     if not is_numeric_dtype(values):
         are_names = distinct == rows > 2 or distinct > max(10, rows / 2)
-        return "looks like names, since few of its values repeat" if are_names else None
-    if (
-        _NUMBER_NAME.fullmatch(str(column.name))
-        and distinct > 0.9 * rows > 30
-        and values.median() > 1e5
-    ):
+        example = listed(values.head(1))
+        return (
+            f"holds names or other text that seldom repeats, such as {example}"
+            if are_names
+            else None
+        )
+    is_serial = distinct > 0.9 * rows > 30 and (
+        values.median() > 1e5 or values.is_monotonic_increasing
+    )
+    is_unnamed_index = name == "column 1" and "column 2" not in table and distinct == rows
+    if is_unnamed_index or (is_serial and _NUMBER_NAME.fullmatch(name)):
         return "looks like row ids"
     span = values.max() - values.min() + 1
     counts_rows = distinct == rows and (

@@ -73,7 +73,7 @@ def pose_problem(
     name = find_column(table, -1 if target is None else target)
     dropped, kept = _find_columns(table, drop), _find_columns(table, keep)
     y = table[name]
-    _require_usable_target(y, was_chosen=target is not None, task=task)
+    _require_usable_target(table, name, was_chosen=target is not None, task=task)
     has_classes = looks_like_classes(y) if task is None else task == "classification"
 
     losses: list[str] = []
@@ -117,13 +117,20 @@ def _find_columns(table: pd.DataFrame, wanted: Columns) -> set[str]:
     return {find_column(table, w) for w in ([wanted] if isinstance(wanted, str | int) else wanted)}
 
 
-def _require_usable_target(y: pd.Series, was_chosen: bool, task: str | None) -> None:
-    name = quoted(y.name)
+def _require_usable_target(
+    table: pd.DataFrame, target: str, was_chosen: bool, task: str | None
+) -> None:
+    y, name = table[target], quoted(target)
+    if not was_chosen and y.count() < len(y) / 2:  # remarks, or sums beside the table
+        raise ValueError(
+            f"The last column, {name}, is empty in {y.isna().sum():,} of {len(y):,} rows. "
+            "Say which column to predict: pass target='NAME' or its number."
+        )
     if y.nunique() == 1:
         only = listed(y.dropna().unique())
         raise ValueError(f"The target {name} has a single class or value, {only}. {_CHOOSE}")
     may_be_label = not (was_chosen and (is_numeric_dtype(y) or task))
-    if reason := why_useless(y) or (may_be_label and why_a_label(y, is_first=False)):
+    if reason := why_useless(y) or (may_be_label and why_a_label(table, target)):
         raise ValueError(f"The target {name} {reason}. {_CHOOSE}")
     if task == "regression" and not is_numeric_dtype(y):
         raise ValueError(f"Regression needs numbers, but {name} has {listed(y.dropna().unique())}.")
@@ -166,7 +173,7 @@ def _useful_columns(
             left_out.append(f"Left out {quoted(name)}, which {reason}.")
         elif name in kept or is_only_x:
             useful.append(name)
-        elif reason := why_a_label(table[name], is_first=name == table.columns[0]):
+        elif reason := why_a_label(table, name):
             left_out.append(
                 f"Left out {quoted(name)}, which {reason}. To use it, pass keep={name!r}."
             )

@@ -1,5 +1,6 @@
 """Giving each column its type: numbers, dates or words."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -26,7 +27,8 @@ class ColumnReader:
 
     def read(self, name: str, cells: Sequence[str], as_text: bool) -> pd.Series:
         if self.missing:
-            cells = ["" if cell in self.missing else cell for cell in cells]
+            marks = {c for c in set(cells) if {c, re.sub(r"[.,]0+$", "", c)} & {*self.missing}}
+            cells = ["" if cell in marks else cell for cell in cells]
         if as_text:
             return pd.Series([None if cell in ("", "?") else cell for cell in cells], dtype="str")
         if (values := self.decimals.plain_values(cells)) is not None:

@@ -104,6 +104,8 @@ def _displaces(row: Row, header: Row, previous: Row, profile: Profile, has_space
     if names > names_so_far or all(each.cells[0].startswith(("#", "%")) for each in (header, row)):
         return True
     # Beware a first row of data that merely has an odd cell or a rare level.
+    if any(is_value(row.cells[i]) for i in profile.numeric) and not profile.is_numbering(row):
+        return False
     odd_cells = profile.odd_cells(row)
     if row.line > previous.line + 1:
         return odd_cells >= (1 if profile.numeric else 2)

@@ -9,8 +9,11 @@ from labkit.tables.profile import Profile, is_value
 
 SAMPLE_ROWS = 300
 _SUMMARY = re.compile(
-    r"(grand )?(totals?|totale|sum|summe|gesamt|mean|average|median|std|sd):?", re.IGNORECASE
+    r"(grand )?(totals?|totale|sum|summe|somme|gesamt\w*|mean|average|avg|mittelwert|moyenne"
+    r"|median|std|sd|st(d|andard)?\.? ?dev\w*|[ée]cart.type)[ .:]*",
+    re.IGNORECASE,
 )
+_REMARK = re.compile(r" |^[\[<*]|^(end|eof)$", re.IGNORECASE)
 
 
 def find_table(
@@ -63,10 +66,10 @@ def _is_summary(body: list[Row], index: int) -> bool:
 
 
 def _is_remark(body: list[Row], index: int, profile: Profile) -> bool:
-    """A line of prose, such as the source of the data."""
+    """A line of prose, such as the source of the data, or an instrument's [End]."""
     row = body[index]
     first, *others = filter(None, row.cells)
     if profile.width == 1 or is_value(first) or profile.is_full(row) or profile.recurs(row, 0):
         return False
     stands_apart = row.line > body[index - 1].line + 1 and not any(map(is_value, others))
-    return stands_apart or (first.endswith(":") if others else " " in first)
+    return stands_apart or (first.endswith(":") if others else bool(_REMARK.search(first)))

@@ -7,6 +7,11 @@ from collections.abc import Mapping
 from labkit.tables.notes import listed, quoted
 
 _ANSWERS = {"y", "n", "no", "t", "f", "m", "ok"}
+_SYNONYMS = [
+    dict.fromkeys(["yes", "y", "true", "1"], "yes")
+    | dict.fromkeys(["no", "n", "false", "0"], "no"),
+    {"male": "m", "m": "m", "female": "f", "f": "f"},
+]
 
 
 def plain(text: str) -> str:
@@ -17,8 +22,9 @@ def plain(text: str) -> str:
 def usual_spellings(name: str, counts: Mapping[str, int], notes: list[str]) -> dict[str, str]:
     """For each cell, the commonest spelling of its level."""
     groups = defaultdict(list)
+    meaning = next((each for each in _SYNONYMS if all(plain(c) in each for c in counts)), {})
     for cell in sorted(counts, key=lambda cell: (-counts[cell], cell != plain(cell))):
-        groups[plain(cell)].append(cell)
+        groups[meaning.get(plain(cell), plain(cell))].append(cell)
     variants = {key: cells for key, cells in groups.items() if len(cells) > 1}
     usual = {cell: cell for cell in counts}
     if meant := [cells for key, cells in variants.items() if _case_matters(key, cells, counts)]:
@@ -27,7 +33,7 @@ def usual_spellings(name: str, counts: Mapping[str, int], notes: list[str]) -> d
         merged = {cell: cells[0] for cells in variants.values() for cell in cells[1:]}
         notes.append(
             f"In {quoted(name)}, read {listed(merged)} as {listed(dict.fromkeys(merged.values()))}"
-            f": they differ only in case, spaces or a stop. To keep them, pass text={name!r}."
+            f": they differ only in spelling. To keep them, pass text={name!r}."
         )
         usual |= merged
     return {cell: unicodedata.normalize("NFC", " ".join(usual[cell].split())) for cell in usual}

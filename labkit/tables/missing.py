@@ -20,6 +20,8 @@ def missing_words(cells: Collection[str]) -> set[str]:
     others = set(cells) - missing
     if others and all(re.fullmatch("[A-Z]{2,4}", cell) for cell in others) and _are_codes(others):
         missing.discard("NA")  # North America, or Namibia
+    if len(others) > 2 and all(cell[0].isalnum() for cell in others - {"-"}):
+        missing |= others & {"-"}  # beside "+" or a lone tick, a dash is a level
     return missing
 
 

@@ -8,8 +8,11 @@ from typing import NamedTuple
 _CURRENCY = r"(?:R\$|US\$|[$£€¥₹₩])"
 _UNIT = r"[%€$£]|°[CF]?|[kcmμ]?[mgl]|lbs?|m?s|(?<= )[^\W\d][\w/%°]{0,9}"
 _PARTS = re.compile(
-    rf"([-+]?)({_CURRENCY}?) ?([-+]?[\d.,](?:[\d.,' ]*[\d.])?(?:[eE][-+]?\d+)?) ?({_UNIT})?"
+    rf"([-+]?)({_CURRENCY}?) *([-+]?[\d.,](?:[\d.,' ]*[\d.])?(?:[eE][-+]?\d+)?) ?({_UNIT})?"
 )
+# Accountants write -5 as (5) or $(5), and 0 as a dash beside the currency.
+_LOSS = re.compile(rf"^({_CURRENCY}?) *\((.*\d.*)\)$")
+_NIL = re.compile(rf"^(?:{_CURRENCY} *-|- *{_CURRENCY})$")
 
 
 def _spelling(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -33,7 +36,8 @@ class Number(NamedTuple):
 
 def parse_number(cell: str) -> Number | None:
     cell = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("’", "'")
-    if not (parts := _PARTS.fullmatch(re.sub(r"^\((.*\d.*)\)$", r"-\1", cell))):  # (5) is a loss
+    cell = _NIL.sub("0", _LOSS.sub(r"-\1\2", cell))
+    if not (parts := _PARTS.fullmatch(cell)):
         return None
     sign, currency, digits, unit = parts.groups("")
     readings = {

@@ -62,7 +62,7 @@ class Profile:
         return self.counts[column][plain(row.cells[column])] > 1
 
     def is_numbering(self, row: Row) -> bool:
-        """Whether its numbers are names: 0, 1, 2, ... from pandas, or a run of years."""
+        """Whether its numbers are names: 0, 1, 2, ... from pandas, or years or wavelengths."""
         columns = [i for i in range(self.width) if is_value(row.cells[i])]
         if len(columns) < 2 or not all(re.fullmatch(r"\d{1,4}", row.cells[i]) for i in columns):
             return False
@@ -70,7 +70,9 @@ class Profile:
         steps = {after - before for before, after in pairwise(names)}
         are_new = 2 * sum(self.recurs(row, i) for i in columns) <= len(columns)
         if steps != {1} or names[0] != 0:
-            return are_new and steps in ({1}, {5}, {10}) and 1900 <= names[0] < names[-1] <= 2100
+            are_years = steps <= {1, 5, 10} and 1900 <= names[0] < names[-1] <= 2100
+            is_scale = len(names) > 3 and 100 <= names[0] < names[-1]
+            return are_new and len(steps) == 1 and (are_years or is_scale)
         if len(names) > 4 or not row.cells[0]:
             return True
         return are_new and (len(names) > 2 or any("." in cell for cell in self.counts[0]))

@@ -18,6 +18,7 @@ from labkit.tables.grid import MAX_BYTES
 from labkit.tables.header import column_names
 from labkit.tables.layout import SAMPLE_ROWS, find_table
 from labkit.tables.notes import Guess, GuessWarning, listed
+from labkit.tables.totals import without_totals
 from labkit.tables.workbooks import is_workbook, split_workbook
 
 # A table has too little prose to tell code pages apart: given them all, the library takes
@@ -81,14 +82,13 @@ def read_table(
             )
         sample = (cell for row in body[:: len(body) // SAMPLE_ROWS + 1] for cell in row.cells)
         decimals = Decimals(sample, grid.separator, decimal, notes)
-        reader = ColumnReader(
-            [row.line for row in body], decimals, _as_set(missing), day_first, notes
-        )
+        reader = ColumnReader([r.line for r in body], decimals, _as_set(missing), day_first, notes)
         table = pd.DataFrame(
             {name: reader.read(name, columns[i], name in text) for name, i in zip(names, kept)}
         )
     except ValueError as error:
         raise ValueError(f"Cannot read {path.name}: {error}") from None
+    table = without_totals(table, reader.lines, notes)
     for note in notes:
         if isinstance(note, Guess):
             warnings.warn(note, GuessWarning, stacklevel=2)

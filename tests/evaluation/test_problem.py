@@ -45,6 +45,8 @@ def test_numbers_are_classes_if_they_look_like_codes(values, has_classes):
         ("n", RNG.permutation(170)[:150], "row ids"),
         ("PatientID", np.arange(150) // 2 * 37, "row ids"),
         ("column 1", RNG.integers(10**5, 10**7, 150), "row ids"),
+        ("column 1", RNG.permutation(900)[:150], "row ids"),
+        ("Matrikelnummer", np.arange(150) * 7, "row ids"),
         ("who", [f"plant {i % 140}" for i in range(150)], "names"),
         ("when", pd.date_range("2024-01-01", periods=150), "dates"),
         ("when", ["01/02/2024", "02/02/2024"] * 75, "dates"),
@@ -107,6 +109,7 @@ def test_says_what_it_did_about_gaps_rare_classes_copies_and_leaks():
         (IRIS, {"drop": [1, 2, 3, 4]}, "No column is left"),
         (IRIS[["species"]], {}, "at least one other column"),
         (IRIS.iloc[:3, :2], {}, "only 3"),
+        (IRIS.assign(remark=["late", "redo", None, None, None] * 30), {}, "empty in 90 of 150"),
         (IRIS.assign(id=range(150)), {}, "row ids.*target="),
         (pd.DataFrame({"x": RNG.random(900), "y": list(map(str, range(300))) * 3}), {}, "limit"),
     ],
@@ -114,3 +117,23 @@ def test_says_what_it_did_about_gaps_rare_classes_copies_and_leaks():
 def test_refusals(table, options, cause):
     with pytest.raises(ValueError, match=cause):
         pose_problem(table, **options)
+
+
+@pytest.mark.parametrize(
+    ("table", "said"),
+    [
+        (IRIS.assign(inches=(IRIS.iloc[:, 2] / 2.54).round(3)), "'petal length (cm)' gives"),
+        (IRIS.assign(total=IRIS.iloc[:, 0] + IRIS.iloc[:, 1]), "'sepal width (cm)'. If it was"),
+        (pd.get_dummies(IRIS, dtype=int), "exactly from 'species_setosa', 'species_versicolor'."),
+        (IRIS.assign(plant=np.arange(150) // 5).iloc[:, [0, 5, 4]], "'plant' gives"),
+        (IRIS.replace(3.0, -999), "pass missing='-999'"),
+    ],
+)
+def test_warns_of_what_would_falsify_the_scores(table, said):
+    assert said in notes(pose_problem(table))
+
+
+@pytest.mark.parametrize("name", ["iris", "wine", "mtcars", "weather"])
+def test_clean_tables_raise_no_false_alarm(name):
+    said = notes(pose_problem(getattr(datasets, f"load_{name}")()))
+    assert "drop=" not in said and "missing=" not in said

@@ -115,3 +115,22 @@ def test_another_code_page_can_be_named(read):
     contents = "n,word\n1,Москва\n".encode("cp1251")
     assert "encoding=" in read(contents).attrs["notes"][0]
     assert read(contents, encoding="cp1251")["word"][0] == "Москва"
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["$  1,200.50", "$ (4.00)", "$ -"], [1200.5, -4, 0]),
+        (["yes", "yes", "Y", "1", "no", "no", "N"], ["yes"] * 4 + ["no"] * 3),
+        (["M", "M", "male", "F"], ["M", "M", "M", "F"]),
+        (["N", "no", "S"], ["N", "no", "S"]),
+        (["red", "-", "blue"], ["red", None, "blue"]),
+        (["+", "-", "++"], ["+", "-", "++"]),
+    ],
+)
+def test_accounts_synonyms_and_dashes(column, cells, values):
+    assert column(cells) == values
+
+
+def test_a_missing_code_matches_with_trailing_zeros(column):
+    assert column(["-999.00", "-999", "-999.5"], missing="-999") == [None, None, -999.5]

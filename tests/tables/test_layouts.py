@@ -124,3 +124,31 @@ def test_what_pandas_writes_comes_back_exactly(tmp_path_factory, rows, sep):
     pd.DataFrame(rows, columns=["x", "n", "word"]).to_csv(path, sep=sep, index=False)
     table = read_table(path, decimal=".")
     assert list(table.itertuples(index=False, name=None)) == rows
+
+
+@pytest.mark.parametrize(
+    "footer", ["35.5,18.95,", ",18.95,", "35.5,3.16,Razem", "5.917,3.158,\n0.81,0.28,"]
+)
+def test_totals_and_means_are_known_by_their_arithmetic(read, footer):
+    with pytest.warns(GuessWarning, match="line 8 holds the totals"):
+        assert_frame_equal(read(NUMBERS + footer), read(NUMBERS))
+
+
+@pytest.mark.parametrize("last", ["5.917,3.158,a", "35.5,3,d", "5.917,,d", "0,0,d"])
+def test_data_that_resemble_a_summary_stay(read, last):
+    assert len(read(NUMBERS + last)) == 7
+
+
+@pytest.mark.parametrize("footer", ["[End]", "END", "6,3,Moyenne\n1,0,Écart-type"])
+def test_other_footers(read, footer):
+    assert_frame_equal(read(NUMBERS + footer), read(NUMBERS))
+
+
+def test_a_slip_in_the_first_row_does_not_make_it_the_header(read):
+    with pytest.raises(ValueError, match="line 2 has '<5' among the numbers of 'length'"):
+        read(NUMBERS.replace("5.1", "<5"))
+
+
+def test_wavelengths_as_headings(read):
+    with pytest.warns(GuessWarning, match="header=False"):
+        assert read("400,450,500,550,kind\n.1,.2,.4,.3,a\n.2,.1,.5,.6,b\n").shape == (2, 5)
