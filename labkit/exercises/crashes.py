@@ -33,7 +33,9 @@ ADVICE = {
     "(column_stack|hstack|vstack).*positional": "It takes one list of arrays: add square brackets.",
     "Cannot cast ufunc": "An array of whole numbers cannot hold fractions: use `.astype(float)`.",
     "can be converted to Python": "That function takes one number; NumPy's version takes arrays.",
-    "'list' object has no|: 'list' and": "A list is not an array: `np.array(...)` makes it one.",
+    "'list' object has no|operand.*'list'": "A list is not an array: `np.array(...)` makes it one.",
+    "not iterable|invalid index to scalar": "That is a single number, not a sequence. Has a loop "
+    "variable taken an array's name, or is `range` missing?",
     "values to unpack": "The left of `=` must name as many things as the right gives.",
 }
 
