@@ -87,6 +87,12 @@ SQUARED_TO_CENTRES = Exercise(
     },
 )
 
+
+def _one_best_for_all(X: Floats, centres: Floats) -> list[int]:
+    table = _squared(X, centres)
+    return [int(table[: row + 1].argmin()) % len(centres) for row in range(len(X))]
+
+
 ASSIGN = Exercise(
     "assign",
     cases=lambda rng: [*_points_and_centres(rng), (numbers(rng, 90, 5), numbers(rng, 6, 5))],
@@ -125,6 +131,8 @@ ASSIGN = Exercise(
         ),
         SUM_FIRST: lambda X, centres: abs(_gaps(X, centres).sum(axis=2)).argmin(axis=1),
         TWO_COLUMNS: lambda X, centres: right.assign(X[:, :2], centres[:, :2]),
+        "A point keeps the label of the one before, unless it beats every distance so far. Start "
+        "the best distance afresh for each point.": _one_best_for_all,
         "A tie goes to the later centre. Replace the best so far only by a strictly nearer one.": (
             lambda X, centres: len(centres) - 1 - right.assign(X, centres[::-1])
         ),
@@ -271,6 +279,10 @@ INERTIA = Exercise(
         "You measure from every point to every centre. Each point has just one term.": (
             lambda X, labels, centres: _squared(X, centres).sum()
         ),
+        "Each point is measured to every point's centre, as `table[:, labels]` does. Take just its "
+        "own, with `X - centres[labels]`.": (
+            lambda X, labels, centres: _squared(X, centres)[:, labels].sum()
+        ),
         "You measure to the clusters' means. Use the `centres` that you are given.": (
             lambda X, labels, centres: right.inertia(
                 X, labels, right.update_centres(X, labels, centres)
@@ -334,7 +346,8 @@ KMEANS = Exercise(
         "`labels = new_labels`, and go round again.",
     ],
     mistakes={
-        "The centres never move. Keep what `update_centres` returns, and assign with that.": (
+        "The centres never move. Do you keep what `update_centres` returns? And does `assign` "
+        "give an array? For a list, `labels == j` is just False, so every cluster looks empty.": (
             lambda X, centres: _stopped(X, centres, 1, 0)
         ),
         "It ends with the first labels and one update. Is `return` reached too soon, are old and "

@@ -60,6 +60,14 @@ DISTANCE_MATRIX = Exercise(
         "Each centre's whole table of squares is added into one number. Give the sum `axis=1`.": (
             lambda C: np.sqrt(cdist(C, C, "sqeuclidean").sum(axis=1))
         ),
+        "Each row is filled with one number, the root of a whole table's sum. Give the sum "
+        "`axis=1`.": lambda C: np.sqrt(cdist(C, C, "sqeuclidean").sum(axis=1))[:, None].repeat(
+            len(C), 1
+        ),
+        "Every row holds the last centre's distances. `[[0] * n] * n` is one list n times over: "
+        "begin with `np.zeros((n, n))`, and fill row `i` from centre `i`.": (
+            lambda C: cdist(C, C)[[-1] * len(C)]
+        ),
         "You add down the columns, over the centres. Add along each row, with `axis=1`.": (
             lambda C: np.sqrt(((C[:, None] - C) ** 2).sum(axis=1))
         ),
@@ -113,10 +121,12 @@ NEAREST_PAIR = Exercise(
         "row by row, so it already has i < j.",
     ],
     mistakes={
-        "You always get (0, 0), a cluster paired with itself. The zeros on the diagonal must be "
-        "left out of the search.": _place_of_least,
-        "You always get (0, 1). Does the best so far never change? Or do you use "
-        "`np.eye(n) * np.inf`, in which 0 times infinity is NaN?": lambda D: (0, 1),
+        "You always get (0, 0), a cluster paired with itself. Is the diagonal left out of the "
+        "search? `np.fill_diagonal` returns None, so search the array that you gave it.": (
+            _place_of_least
+        ),
+        "You always get (0, 1). Does the best so far start at 0, and so never change? Or do you "
+        "use `np.eye(n) * np.inf`, in which 0 times infinity is NaN?": lambda D: (0, 1),
         "That is the farthest pair. Look for the least distance.": lambda D: _place_of_least(-D),
         "The pair is right, but the larger number is first. Return i < j.": (
             lambda D: right.nearest_pair(D)[::-1]
@@ -193,6 +203,9 @@ MERGE_CENTRES = Exercise(
         "You divide by the product of the sizes. Divide by their sum.": (
             lambda a, b, m, n: (m * a + n * b) / (m * n)
         ),
+        "You add all the coordinates into one number. The centre is a vector: leave out the sum.": (
+            lambda a, b, m, n: right.merge_centres(a, b, m, n).sum()
+        ),
         "`//` rounds down. Divide with `/`.": lambda a, b, m, n: (m * a + n * b) // (m + n),
     },
 )
@@ -206,6 +219,11 @@ def _deleting_lower_first(items: list[Any], i: int, j: int, merged: Any) -> list
 
 def _without(members: Members, *places: int) -> Members:
     return [cluster for place, cluster in enumerate(members) if place not in places]
+
+
+def _extending_in_place(members: Members, i: int, j: int) -> Members:
+    members[i] += members[j]
+    return [*_without(members, i, j), members[i]]
 
 
 SHIFTED = (
@@ -248,6 +266,8 @@ MERGE_MEMBERS = Exercise(
         "The last cluster holds the positions i and j. It should hold those clusters' members.": (
             lambda M, i, j: [*_without(M, i, j), [i, j]]
         ),
+        "You lengthen the caller's own `members[i]`, as `+=` and `extend` do. A copy of `members` "
+        "still holds the same inner lists, so make a new one with `+`.": _extending_in_place,
         "You return the merged cluster alone. Return the others too.": lambda M, i, j: M[i] + M[j],
     },
     edge_cases={"j is the last cluster": ([[0], [1, 3], [2]], 0, 2)},

@@ -55,7 +55,7 @@ def explore_kmeans() -> Explorer:
     tables = {
         "Iris, two columns": (iris, ("petal length", "sepal width")),
         "five blobs": (make_blobs(250, centers=5, cluster_std=0.8, random_state=3)[0], generated),
-        "two moons": (make_moons(250, noise=0.06, random_state=0)[0], generated),
+        "two crescents": (make_moons(250, noise=0.06, random_state=0)[0], generated),
     }
     points = {name: scale(table) for name, (table, _) in tables.items()}
     figure, (plane, curve) = new_figure(2, height=4.4, width_ratios=[5, 4])
