@@ -16,8 +16,8 @@ from typing import Any
 from labkit.exercises.exercise import Arguments, Function
 
 # The cases take milliseconds. Counting lines too keeps a slow import or a busy machine from
-# looking like an endless loop; the longer wait is for a loop whose every turn is slow.
-PATIENCE_SECONDS, PATIENCE_LINES, LONGEST_SECONDS = 2, 20_000, 30
+# looking like an endless loop; the longer waits are for loops whose every turn is slow.
+PATIENCE = {20_000: 2.0, 300: 6.0, 0: 30.0}  # the seconds allowed, once so many lines have run
 
 
 class NeverEnds(BaseException):
@@ -69,8 +69,8 @@ def _stopping_endless_loops(namespace: object) -> Iterator[None]:
         if frame.f_globals is not namespace:
             return None
         lines += 1
-        limit = PATIENCE_SECONDS if lines > PATIENCE_LINES else LONGEST_SECONDS
-        if time.monotonic() - start > limit:
+        elapsed = time.monotonic() - start
+        if any(lines > many and elapsed > seconds for many, seconds in PATIENCE.items()):
             raise NeverEnds
         return trace
 

@@ -14,10 +14,6 @@ def numbers(rng: Generator, *shape: int, low: float = 1, high: float = 9) -> Flo
     return rng.uniform(low, high, shape).round(1)
 
 
-def with_bias(X: Floats) -> Floats:
-    return np.column_stack([np.ones(len(X)), X])
-
-
 def unbalanced_labels(rng: Generator, count: int, classes: Sequence[Any]) -> Labels:
     """`count` shuffled labels: every class at least once, and the later ones more often."""
     odds = np.arange(1, len(classes) + 1) ** 1.5

@@ -4,9 +4,10 @@ import os
 
 from labkit.exercises.attempt import attempt
 from labkit.exercises.diagnosis import diagnose
-from labkit.exercises.exercise import Function, find_exercise, lab_of
+from labkit.exercises.earlier import earlier_exercises, list_taken_for_array
+from labkit.exercises.exercise import Function, find_exercise
 from labkit.exercises.feedback import COLOURS, Note, Result
-from labkit.exercises.inspecting import globals_read, is_blank
+from labkit.exercises.inspecting import is_blank
 from labkit.exercises.reference import right
 
 
@@ -41,19 +42,21 @@ def judge(function: Function, name: str | None = None) -> Result:
     failures = [trial for trial in trials if not trial.passed]
     if not failures:
         return Result(name, "passed")
+    namespace = getattr(function, "__globals__", {})
     if is_blank(function) and failures[0].got.value is None:
         result = Result(name, "not attempted")
-        earlier = _unfinished_earlier(name, function, globals_read(getattr(right, name)))
+        earlier = _first_unfinished(earlier_exercises(name, getattr(right, name), namespace))
         if earlier is not None:
             result.sentences.append(f"It can build on `{earlier.name}`, so finish that one first.")
         return result
-    earlier = _unfinished_earlier(name, function, globals_read(function))
-    if earlier is not None:
+    used = earlier_exercises(name, function, namespace)
+    if (earlier := _first_unfinished(used)) is not None:
         mistake = f"It uses `{earlier.name}`, which is {earlier.status}. Fix that one first."
         result = Result(name, "wrong", mistake, failures[0])
         result.footer = earlier.footer
         return result
-    return Result(name, "wrong", diagnose(function, trials), failures[0])
+    cause = list_taken_for_array(function, failures[0], used) or diagnose(function, trials)
+    return Result(name, "wrong", cause, failures[0])
 
 
 def name_of(function: Function) -> str:
@@ -68,12 +71,6 @@ def name_of(function: Function) -> str:
     return name
 
 
-def _unfinished_earlier(name: str, function: Function, used: set[str]) -> Result | None:
-    """The first earlier exercise among these names whose learner's version does not pass."""
-    order = list(lab_of(name).solutions)
-    namespace = getattr(function, "__globals__", {})
-    for earlier in order[: order.index(name)]:
-        is_called = earlier in used and callable(namespace.get(earlier))
-        if is_called and not (result := judge(namespace[earlier], earlier)):
-            return result
-    return None
+def _first_unfinished(exercises: dict[str, Function]) -> Result | None:
+    results = (judge(function, name) for name, function in exercises.items())
+    return next((result for result in results if not result), None)

@@ -10,7 +10,7 @@ ADVICE = {
     "as with `n = len(X)`; or run the cell that defines it.",
     "cannot access local variable": "It is used before any line has given it a value.",
     "truth value of an array": "`if`, `and`, `or` and `max` want one value, not an array of them. "
-    "Masks are joined with `&` or `|`, each in its own brackets.",
+    "Compare whole arrays with `np.array_equal`; join masks with `&` or `|`, each in brackets.",
     "math domain error|expected a positive": "`math.log(0)` is an error; `np.log(0)` is -inf.",
     r"bitwise_xor|for \^": "In Python a power is written `**`, not `^`.",
     "'builtin_function_or_method'|'method'|'function'": "A call has lost its round brackets, "

@@ -19,7 +19,7 @@ def diagnose(function: Function, trials: list[Trial]) -> str | None:
     first_failure = next(trial for trial in trials if not trial.passed)
     if isinstance(first_failure.got.error, NeverEnds):
         when = f" when {first_failure.edge}" if first_failure.edge else ""
-        return f"It never finished{when}, so it was stopped. Can the loop's condition ever end it?"
+        return f"It never finished{when}, so it was stopped. Does each round bring its end nearer?"
     trials = [trial for trial in trials if not isinstance(trial.got.error, NeverEnds)]
     mistakes = first_failure.exercise.mistakes
     if first_failure.edge:

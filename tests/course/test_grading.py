@@ -19,6 +19,18 @@ PLANTED = {
         "add_bias": ("def add_bias(X):\n    return np.c_[X, np.ones(len(X))]", "the last column"),
         "fit_line": ("def fit_line(x, y):\n    return np.polyfit(x, y, 1)", "are swapped"),
     },
+    "09": {
+        "count_weights": (
+            "def count_weights(sizes):\n    return np.dot(sizes[1:], sizes[:-1])",
+            "bias",
+        ),
+        "build_regressor": (
+            "def build_regressor(n_inputs, hidden):\n"
+            "    layers = [keras.layers.Dense(units) for units in [*hidden, 1]]\n"
+            "    return keras.Sequential([keras.Input((n_inputs,)), *layers])",
+            "activation",
+        ),
+    },
 }
 
 

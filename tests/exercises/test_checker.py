@@ -70,7 +70,7 @@ def test_mistakes_of_form(source, words):
 
 
 def test_an_endless_loop_is_stopped_even_inside_try(monkeypatch):
-    monkeypatch.setattr(calling, "PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr(calling, "PATIENCE", {1000: 0.05})
     result = slope("while len(x):\n        try: print(y[0])\n        except Exception: pass")
     assert "never finished" in result.mistake
     assert len(repr(result)) < 2000
@@ -98,6 +98,16 @@ def fit_line(x, y): return y.mean() - helper(x, y) * x.mean(), helper(x, y)
 """
     mistake = check(written(source)).mistake
     assert mistake == f"It uses `slope_through_origin`, which is {status}. Fix that one first."
+
+
+def test_an_earlier_list_that_is_used_as_an_array_is_named():
+    source = """
+def normal_equations(X, y): return np.linalg.lstsq(X, y)[0].tolist()
+def holdout_errors(X, y, train_rows):
+    squared = (X @ normal_equations(X[train_rows], y[train_rows]).T - y) ** 2
+    return squared[train_rows].mean(), np.delete(squared, train_rows).mean()
+"""
+    assert "`normal_equations` returns a list" in check(written(source)).mistake
 
 
 def test_a_learners_text_stays_text():
