@@ -62,7 +62,7 @@ def call(function: Function, arguments: Arguments = ()) -> Outcome:
 @contextmanager
 def _stopping_endless_loops(namespace: object) -> Iterator[None]:
     # A trace function works on every platform and thread, and interrupts no library's code.
-    start, lines = time.monotonic(), 0
+    start, lines, soonest = time.monotonic(), 0, min(PATIENCE.values())
 
     def trace(frame: FrameType, _event: str, _arg: object) -> Any:
         nonlocal lines
@@ -70,7 +70,7 @@ def _stopping_endless_loops(namespace: object) -> Iterator[None]:
             return None
         lines += 1
         elapsed = time.monotonic() - start
-        if any(lines > many and elapsed > seconds for many, seconds in PATIENCE.items()):
+        if elapsed > soonest and any(lines > n and elapsed > s for n, s in PATIENCE.items()):
             raise NeverEnds
         return trace
 

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Mapping
+from functools import lru_cache
 
 from labkit.exercises.attempt import Trial, attempt
 from labkit.exercises.calling import NeverEnds, Outcome
@@ -12,6 +13,9 @@ from labkit.exercises.inspecting import parameters, unread_parameters
 from labkit.exercises.reference import right
 from labkit.exercises.wrong_inputs import general_wrong_versions
 from labkit.exercises.wrong_values import describe_wrong_values
+
+# A learner checks the same exercise again and again, and its wrong versions never change.
+_attempt_once = lru_cache(maxsize=128)(attempt)
 
 
 def diagnose(function: Function, trials: list[Trial]) -> str | None:
@@ -43,7 +47,7 @@ def _only_match(trials: list[Trial], wrong_versions: Mapping[str, Function]) -> 
     matches = [
         sentence
         for sentence, wrong_version in wrong_versions.items()
-        if _behave_alike(trials, attempt(exercise, wrong_version)[: len(trials)])
+        if _behave_alike(trials, _attempt_once(exercise, wrong_version)[: len(trials)])
     ]
     return matches[0] if len(matches) == 1 else None
 
