@@ -64,6 +64,9 @@ DISTANCES = Exercise(
         "You halve the sums: `** 1/2` is the power 1, divided by 2. Use `np.sqrt`.": (
             lambda train, point: right.distances(train, point) ** 2 / 2
         ),
+        "Each row's sum carries on from the rows before it. Start from 0 again for every row.": (
+            lambda train, point: np.sqrt(np.cumsum(right.distances(train, point) ** 2))
+        ),
         "The distances are sorted. Keep the rows' order, or their labels will not match.": (
             lambda train, point: np.sort(right.distances(train, point))
         ),
@@ -82,6 +85,11 @@ def _neighbourhoods(rng: Generator) -> Iterator[Arguments]:
 
 def _order(train: Floats, point: Floats) -> Labels:
     return np.argsort(right.distances(train, point), kind="stable")
+
+
+def _looked_up_by_distance(train: Floats, targets: Labels, point: Floats, k: int) -> Labels:
+    distances = list(right.distances(train, point))
+    return targets[[distances.index(each) for each in sorted(distances)[:k]]]
 
 
 # Long enough that a sort which is not stable shows it, on any processor.
@@ -136,6 +144,8 @@ NEAREST_LABELS = Exercise(
         "Those are the right neighbours, but in the table's order. The nearest comes first.": (
             lambda train, targets, point, k: targets[np.sort(_order(train, point)[:k])]
         ),
+        "Of rows that are equally far, you take the first again and again, as `.index` does. "
+        "`np.argsort` gives each position once.": _looked_up_by_distance,
     },
     edge_cases={
         'rows are equally far: the earlier goes first, as with `kind="stable"`': (
@@ -185,6 +195,8 @@ MAJORITY = Exercise(
         "That is the median label. Labels have no order that matters: count them.": np.median,
         "That is the largest label, not the commonest.": max,
         "That is the nearest neighbour's label. All the neighbours vote.": lambda labels: labels[0],
+        "That is the last label, whatever the votes. If a loop looks for the winner, does it keep "
+        "the best count up to date?": lambda labels: labels[-1],
         "That is the rarest label, not the commonest.": (
             lambda labels: min(labels, key=list(labels).count)
         ),
@@ -259,6 +271,14 @@ ACCURACY = Exercise(
             lambda y, predicted: 100 * np.mean(y == predicted)
         ),
         "You return the mask of right answers. Take its mean.": lambda y, predicted: y == predicted,
+        "The right answers are never added up. Take the mask's sum, and then divide.": (
+            lambda y, predicted: (y == predicted) / len(y)
+        ),
+        "Every answer counts as right. Do you take the `len` of a mask? That counts False too: "
+        "use `np.sum`.": lambda y, predicted: len(y == predicted) / len(y),
+        "Only the first answer is counted. Is `return` inside the loop?": (
+            lambda y, predicted: (y[0] == predicted[0]) / len(y)
+        ),
         "You divide the right answers by the wrong ones. Divide by all of them.": (
             lambda y, predicted: np.sum(y == predicted) / np.sum(y != predicted)
         ),
@@ -316,7 +336,7 @@ KNN = Exercise(
         'To refuse: `if not 1 <= k <= len(train): raise ValueError("...")`. The number of columns '
         "is `train.shape[1]`.",
         "One prediction is `majority(nearest_labels(train, targets, point, k))`. Make one for each "
-        "`point` in `test`.",
+        "`point` in `test`, and collect them in a list: `np.zeros` cannot hold words.",
         "`if test_targets is None: return predicted, None`. Otherwise the error rate is 1 minus "
         "the accuracy.",
     ],

@@ -123,7 +123,8 @@ SQUARED_DISTANCES = Exercise(
 
 
 def _neighbour_labels(rng: Generator) -> Iterator[Arguments]:
-    yield np.array([[7, 1, 1, 7], [2, 7, 7, 4], [7, 2, 4, 7]]), 7, 3
+    # The unanimous row tells a rule that is too strict from one that never says yes.
+    yield np.array([[7, 1, 1, 7], [2, 7, 7, 4], [7, 2, 4, 7], [7, 7, 7, 2], [1, 4, 2, 7]]), 7, 3
     for n, width, digit, k in [(30, 9, 4, 5), (40, 12, 0, 7)]:
         yield rng.choice([digit, 1, 9], (n, width), p=[0.5, 0.3, 0.2]), digit, k
 
@@ -236,6 +237,8 @@ CONFUSION_COUNTS = Exercise(
     mistakes={
         "False positives and false negatives are swapped. A false positive is a wrong yes: "
         "predicted, but not true.": _recounting(lambda tp, fp, fn, tn: (tp, fn, fp, tn)),
+        "False negatives and true negatives are swapped. A true negative is a right no: False in "
+        "both vectors.": _recounting(lambda tp, fp, fn, tn: (tp, fp, tn, fn)),
         "That is scikit-learn's order, with tn first. Return `tp, fp, fn, tn`.": (
             _recounting(lambda tp, fp, fn, tn: (tn, fp, fn, tp))
         ),
@@ -253,6 +256,8 @@ CONFUSION_COUNTS = Exercise(
         "Those are shares of the rows. Return the counts.": (
             _recounting(lambda *counts: tuple(np.divide(counts, sum(counts))))
         ),
+        "Nothing is ever counted. Do you test with `is True`? That never holds for an entry of an "
+        "array: use `==`.": lambda truth, predicted: (0, 0, 0, 0),
         "Those are the four masks. Count the True values in each with `np.sum`.": _masks,
         "`len` counts every entry of a mask, True or False. `np.sum` counts the True ones.": (
             lambda truth, predicted: (len(truth),) * 4
@@ -293,7 +298,7 @@ QUALITY_INDEXES = Exercise(
         "np.nan`, and use it five times.",
     ],
     mistakes={
-        "Your sensitivity is the precision. Sensitivity divides by the true images, tp + fn.": (
+        "Your sensitivity is the precision. Sensitivity divides by the digit's images, tp + fn.": (
             _but(sensitivity=lambda tp, fp, fn, tn: tp / (tp + fp))
         ),
         "Your precision is the sensitivity. Precision divides by the yes answers, tp + fp.": (
@@ -347,6 +352,9 @@ QUALITY_INDEXES = Exercise(
         "Those are percentages. Return shares from 0 to 1.": _mapping(lambda value: 100 * value),
         "You give 0 for 0 / 0, which reads as a bad score. There is no score: return `np.nan`.": (
             _mapping(np.nan_to_num)
+        ),
+        "You give None for 0 / 0. Return `np.nan`, which can stand in a table of numbers.": (
+            _mapping(lambda value: None if np.isnan(value) else value)
         ),
     },
     edge_cases={

@@ -87,7 +87,7 @@ def explore_regions() -> Explorer:
     curves.plot(ks, list(on_test.values()), "s-", color="black", label="test rows")
     curves.set(xscale="log", xlabel="k", ylabel="accuracy", ylim=(0.25, 1))
     curves.set_xticks([1, 3, 10, 30, 100], ["1", "3", "10", "30", "100"])
-    curves.legend(loc="lower left")
+    curves.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
 
     def draw(k: int) -> str:
         shade_regions(plane, grid, vote(of_grid[:, :k]))
