@@ -10,7 +10,9 @@ ADVICE = {
     "as with `n = len(X)`; or run the cell that defines it.",
     "cannot access local variable": "It is used before any line has given it a value.",
     "truth value of an array": "`if`, `and`, `or` and `max` want one value, not an array of them. "
-    "Compare whole arrays with `np.array_equal`; join masks with `&` or `|`, each in brackets.",
+    "Use `np.array_equal(a, b)`, `a is None`, or `(a > 0) & (b > 0)`, as the case may be.",
+    "bitwise_or|bitwise_and": "`&` and `|` bind before `>` and `==`: put each comparison in brackets.",
+    "convert string to float": "An array of numbers cannot hold words. Collect them in a list.",
     "math domain error|expected a positive": "`math.log(0)` is an error; `np.log(0)` is -inf.",
     r"bitwise_xor|for \^": "In Python a power is written `**`, not `^`.",
     "'builtin_function_or_method'|'method'|'function'": "A call has lost its round brackets, "
@@ -45,7 +47,7 @@ def describe_crash(got: Outcome) -> str | None:
         return None
     if isinstance(got.error, NotImplementedError):
         return "It still reaches `raise NotImplementedError`: delete that line."
-    if got.lines and got.lines[-1].startswith(("raise ", "assert ")):
+    if got.lines and got.refused and re.search(r"\b(raise|assert)\b", got.lines[-1]):
         return f"It refuses input that is fine, at `{got.lines[-1]}`. Check the condition for that."
     place = f"The line `{got.lines[0]}`" if got.lines else "It"
     if len(got.lines) > 1:

@@ -79,6 +79,8 @@ def _behave_alike(trials: list[Trial], known: list[Trial]) -> bool:
 
 def _edge_mistake(trial: Trial) -> str:
     sentence = f"It is right on ordinary input, but not when {trial.edge}."
+    if isinstance(trial.got.value, Exception):
+        return f"{sentence} It returns the error, where it should `raise` it."
     if trial.expected.error:
         return (
             f"{sentence} It should notice that and `raise {type(trial.expected.error).__name__}`."

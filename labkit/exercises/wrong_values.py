@@ -110,7 +110,7 @@ def _wrong_by_a_constant(got: Floats, expected: Floats) -> str | None:
     if len(np.unique(expected)) < 2:
         return None
     if np.ptp(got) == 0:
-        return f"is {got[0]:.6g} everywhere, whatever the input"
+        return "holds one and the same value everywhere, whatever the input"
     largest = np.abs(expected).argmax()
     factor, offset = got[largest] / expected[largest], got[largest] - expected[largest]
     if same(got, expected * factor):
