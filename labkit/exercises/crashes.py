@@ -11,7 +11,7 @@ ADVICE = {
     "cannot access local variable": "It is used before any line has given it a value.",
     "truth value of an array": "`if`, `and`, `or` and `max` want one value, not an array of them. "
     "Use `np.array_equal(a, b)`, `a is None`, or `(a > 0) & (b > 0)`, as the case may be.",
-    "bitwise_or|bitwise_and": "`&` and `|` bind before `>` and `==`: put each comparison in brackets.",
+    "bitwise_or|bitwise_and": "`&` and `|` bind before `>` and `==`: bracket each comparison.",
     "convert string to float": "An array of numbers cannot hold words. Collect them in a list.",
     "math domain error|expected a positive": "`math.log(0)` is an error; `np.log(0)` is -inf.",
     r"bitwise_xor|for \^": "In Python a power is written `**`, not `^`.",

@@ -16,7 +16,7 @@ def _links(sizes: list[int]) -> int:
 
 COUNT_WEIGHTS = Exercise(
     "count_weights",
-    cases=lambda _: [([3, 5, 2],), ([7, 4],), ([13, 8, 6, 3],), ([9, 20, 11, 5, 4],)],
+    cases=lambda _: [([3, 5, 2],), ([13, 8, 6, 7],), ([9, 20, 11, 5, 4],)],
     hints=[
         "Count one layer at a time. Each of its units has a weight for each unit of the layer "
         "before, and a bias.",
@@ -65,6 +65,7 @@ COUNT_WEIGHTS = Exercise(
             lambda sizes: [right.count_weights(pair) for pair in pairwise(sizes)]
         ),
     },
+    edge_cases={"there is no hidden layer": ([7, 4],)},
 )
 
 
@@ -78,6 +79,9 @@ _HIDDEN: Slips = {
     '`activation="relu"`.': lambda _, hidden, *__: _layers(hidden, "linear"),
     "The hidden layers are sigmoid, and should be ReLU.": (
         lambda _, hidden, *__: _layers(hidden, "sigmoid")
+    ),
+    "The hidden layers are softmax, and should be ReLU.": (
+        lambda _, hidden, *__: _layers(hidden, "softmax")
     ),
     "Only the first width in `hidden` becomes a layer. Each needs one, before you return.": (
         lambda _, hidden, *__: _layers(hidden[:1])
@@ -123,6 +127,9 @@ def _mistakes(output: Slips) -> dict[str, Function]:
         "`Dense` takes one width, and `hidden` is a list of them. Make a layer for each.": (
             lambda _, hidden, *__: keras.layers.Dense(hidden)
         ),
+        "A layer is given 0 units. Does a position `i` stand where the width `hidden[i]` should?": (
+            lambda *_: keras.layers.Dense(0)
+        ),
     }
 
 
@@ -159,7 +166,7 @@ BUILD_CLASSIFIER = Exercise(
     "build_classifier",
     cases=lambda _: [(6, [5, 4], 3), (3, [7], 5), (2, [8, 3, 9], 10)],
     hints=[
-        "It is `build_regressor` with another output layer.",
+        "Copy the body of your `build_regressor`, and replace its output layer.",
         "The output layer needs a unit for each class, and their outputs must add up to 1.",
         'End with `keras.layers.Dense(n_classes, activation="softmax")`.',
     ],

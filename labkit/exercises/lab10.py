@@ -103,6 +103,14 @@ SELECT_DIGITS = Exercise(
         "`y` holds all the labels. Choose from them with the same mask as the images.": (
             _with_labels(lambda labels, _: labels)
         ),
+        "`y` is the True/False mask itself. Use the mask to choose from `labels`.": (
+            _with_labels(np.isin)
+        ),
+        "The chosen images are reshaped into a row for each of the original images. Count the rows "
+        "after choosing, or flatten first.": lambda images, labels, digits: (
+            right.select_digits(images, labels, digits)[0].reshape(len(images), -1),
+            labels[np.isin(labels, digits)],
+        ),
         "Only the first of `digits` is kept. `np.isin` tests for all of them.": (
             _with_rows(lambda labels, digits: labels == digits[0])
         ),
@@ -143,6 +151,10 @@ RECONSTRUCTION_ERROR = Exercise(
         "You divide by the number of pixels in one image. Divide by the number of images too.": (
             lambda X, rebuilt: np.sum((X - rebuilt) ** 2) / X.shape[1]
         ),
+        "You multiply by the number of pixels, and should divide. `/ n * d` needs brackets: "
+        "`/ (n * d)`.": lambda X, rebuilt: np.sum((X - rebuilt) ** 2) / len(X) * X.shape[1],
+        "You add up over the images only, as Python's own `sum` does with a table. `np.sum` with "
+        "no `axis` adds up everything.": lambda X, rebuilt: sum((X - rebuilt) ** 2) / X.size,
         "You return an error for each image. Average those too, to get one number.": (
             lambda X, rebuilt: np.mean((X - rebuilt) ** 2, axis=1)
         ),
@@ -223,6 +235,11 @@ BUILD_AUTOENCODER = Exercise(
         **slips_of_keras(lambda n_inputs, n_hidden: [(n_hidden, "sigmoid"), (n_inputs, "sigmoid")]),
         "The two layers are swapped. The narrow one comes first.": (
             lambda n, n_hidden: Layout(n, [(n, "sigmoid"), (n_hidden, "sigmoid")])
+        ),
+        "A single number is used as if it were a list. Unlike lab 09's `hidden`, `n_hidden` is "
+        "the width of just one layer, so no loop is needed.": lambda _, n_hidden: list(n_hidden),
+        "There are `n_hidden` hidden layers. Make just one, with `n_hidden` units.": (
+            lambda n, n_hidden: Layout(n, [(n_hidden, "sigmoid")] * n_hidden + [(n, "sigmoid")])
         ),
         "The hidden layer has 2 units whatever is asked for. Use `n_hidden`.": (
             lambda n, _: Layout(n, [(2, "sigmoid"), (n, "sigmoid")])

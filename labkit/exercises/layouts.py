@@ -20,7 +20,7 @@ Slips = Mapping[str, Function]  # each gives some Layers for an exercise's argum
 class Layout:
     """A stack of dense layers. A wrong version returns one, to spare building the model."""
 
-    n_inputs: int | None
+    n_inputs: int | tuple[int, int] | None
     layers: Layers
 
 
@@ -57,12 +57,14 @@ def slips_of_keras(right_layers: Callable[..., Layers]) -> dict[str, Function]:
     return {
         "The model does not know how many inputs it has, so it has no weights yet. Start it with "
         "`keras.Input(shape=(n_inputs,))`.": lambda *given: Layout(None, right_layers(*given)),
-        "A shape is a tuple, and `(n_inputs)` is only a number in brackets. It needs a comma: "
+        "A shape is a tuple, and without a comma yours is only a number. Write "
         "`keras.Input(shape=(n_inputs,))`.": lambda n_inputs, *_: keras.Input(n_inputs),
+        "The input's shape makes each sample a table with one column. A sample is a flat row: "
+        "`shape=(n_inputs,)`.": lambda n, *rest: Layout((n, 1), right_layers(n, *rest)),
         "The inputs have become a layer of neurons. `keras.Input` alone stands for them.": (
             lambda n, *rest: Layout(n, [(n, right_layers(n, *rest)[0][1]), *right_layers(n, *rest)])
         ),
-        "You return a list. Make a model of it: `keras.Sequential(layers)`.": lambda *_: [],
+        "You return a list. Return the model itself, a `keras.Sequential`.": lambda *_: [],
         "You return a tuple. Return the one whole model.": lambda *_: (),
         "You return one layer. Return the whole model.": lambda *_: keras.layers.Dense(1),
         "You return a tensor, which only stands for a layer's output. Make a model: "
