@@ -184,6 +184,10 @@ FIT_ADALINE = Exercise(
         "The weights come back unchanged. Store what each step returns: `w = adaline_step(...)`.": (
             lambda X, t, w, rate, epochs: w
         ),
+        "A vector with an entry for every row meets one with an entry for every weight. Does a "
+        "step get all of `t`? Give it one row, and that row's own target.": (
+            lambda X, t, w, rate, epochs: t * w
+        ),
         "You start from zeros. Start from the `w` that is given.": (
             lambda X, t, w, rate, epochs: right.fit_adaline(X, t, 0 * w, rate, epochs)
         ),
@@ -314,6 +318,8 @@ ADALINE_STEP_ALL = Exercise(
         "input must meet every error: use `np.outer`.": lambda W, x, t, *rest: x * t,
         "You pair the classes with the inputs entry by entry, but their numbers differ. Every "
         "error must meet every input: use `np.outer`.": lambda W, x, t, *rest: t * x,
+        "An `@` pairs the classes with the inputs, but their numbers differ. The scores are "
+        "`x @ W`, in that order, and the update takes `np.outer`.": lambda W, x, *rest: W @ x,
         "The new weights are transposed. Keep a column for each class: `np.column_stack`.": (
             lambda *arguments: right.adaline_step_all(*arguments).T
         ),
