@@ -145,6 +145,9 @@ SMALLEST = Exercise(
         "You cut to the first k values and then sort. Sort all of them, and then cut.": (
             lambda values, k: np.argsort(values[:k])
         ),
+        "Equal values all get the first one's position, as with `.index`. Use `np.argsort`.": (
+            lambda values, k: [list(values).index(value) for value in sorted(values)[:k]]
+        ),
         "The positions are right, but they should run from the smallest value upwards.": (
             lambda values, k: np.sort(np.argsort(values)[:k])
         ),
@@ -211,6 +214,10 @@ Z_SCORE = Exercise(
         "into training.": _statistics_of_both,
         "The test rows come back unscaled. Keep the statistics of the original training "
         "rows, and apply them to both.": _statistics_taken_late,
+        "It is right on ordinary input, but a constant training column is scaled like the rest, "
+        "and should become zeros. To find one, compare `max(axis=0)` with `min(axis=0)`.": (
+            lambda train, test: _scaled(train, test, train.mean(0), train.std(0))
+        ),
         "You subtract the mean but never divide by the standard deviation.": (
             lambda train, test: (train - train.mean(0), test - train.mean(0))
         ),

@@ -141,7 +141,7 @@ FIT_LINE = Exercise(
         "Your slope is that of a line through the origin. Subtract the means from x and y first.": (
             lambda x, y: _line_with_slope(x, y, right.slope_through_origin(x, y))
         ),
-        "Your slope centres y but not x. Subtract its mean from x too.": (
+        "Below the line your slope has Σx². Subtract the mean from x there, before squaring.": (
             lambda x, y: _line_with_slope(x, y, right.slope_through_origin(x, y - y.mean()))
         ),
         "The slope is right, but the intercept adds w1 times the mean of x. Subtract it.": (
@@ -194,6 +194,9 @@ MEAN_SQUARED_ERROR = Exercise(
         ),
         "Only the first error counts. Is `return` inside the loop?": (
             lambda y, predicted: (y[0] - predicted[0]) ** 2 / len(y)
+        ),
+        "You give each squared error divided by n, but never add them up.": (
+            lambda y, predicted: (y - predicted) ** 2 / len(y)
         ),
         "That is the mean absolute error. Square the errors.": (
             lambda y, predicted: np.mean(abs(y - predicted))
@@ -260,6 +263,9 @@ HOLDOUT_ERRORS = Exercise(
         "Your test rows are `~train_rows`. On row numbers, `~` means -1 - i and not 'the "
         "others': use `np.delete` or a True/False mask.": (
             lambda X, y, rows: tuple(_error(X, y, rows, r) for r in (rows, ~rows))
+        ),
+        "Your test table is flattened, as `np.delete` leaves it without `axis=0`.": (
+            lambda X, y, rows: np.delete(X, rows) @ right.normal_equations(X[rows], y[rows])
         ),
         "Your model uses only the first attribute. Fit all the columns of `X`.": (
             lambda X, y, rows: right.holdout_errors(X[:, :2], y, rows)

@@ -25,7 +25,7 @@ BINARY_TARGETS = Exercise(
     hints=[
         "Compare every label with `positive`. NumPy does a whole array at once.",
         "`y == positive` is an array of True and False.",
-        "`.astype(float)` turns True into 1.0 and False into 0.0.",
+        "Bracket that comparison, and `.astype(float)` turns True into 1.0 and False into 0.0.",
     ],
     mistakes={
         "The 1s and 0s are swapped: `positive` is the class that gets 1.": (
@@ -45,6 +45,9 @@ BINARY_TARGETS = Exercise(
         ),
         "Your 1s and 0s are text, as happens when they are written into an array of words. "
         "Make a new array of numbers.": lambda y, positive: np.where(y == positive, "1", "0"),
+        "`.astype` acts on one label alone. Put brackets round the comparison.": (
+            lambda y, positive: y == positive.astype(float)
+        ),
         "You count the positive rows. Return a 1 or a 0 for every row.": (
             lambda y, positive: np.sum(y == positive)
         ),

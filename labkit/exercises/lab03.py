@@ -592,6 +592,10 @@ NAIVE_BAYES = Exercise(
         "Look the position up in `np.unique(y)`.": (
             _classifier(answer=lambda classes, s: s.argmax(axis=1) + 1)
         ),
+        "You look the best score's position up in the training rows' classes. Look it up in "
+        "`np.unique(y)`, which has each class once.": lambda train, *rest: _classifier(
+            answer=lambda _, s: train[s.argmax(axis=1), -1]
+        )(train, *rest),
         "You pick the class with the lowest score. Logs are negative, but the highest still "
         "wins.": _classifier(answer=lambda classes, s: classes[s.argmin(axis=1)]),
         "You predict the best score itself. Use `np.argmax`, and look up its class.": (
@@ -606,10 +610,10 @@ NAIVE_BAYES = Exercise(
         "The last attribute has no say in your predictions. All d of them count.": (
             _classifier(lambda priors, tables, row: right.log_scores(priors, tables[:-1], row))
         ),
-        "You always smooth with 1. Pass `a` on to `likelihoods`.": (
+        "You always smooth with 1. Pass `a` on to `learn` or `likelihoods`.": (
             lambda train, test, levels, a: right.naive_bayes(train, test, levels, 1)
         ),
-        "Your likelihoods are not smoothed. Pass `a` on to `likelihoods`.": (
+        "Your likelihoods are not smoothed. Pass `a` on to `learn` or `likelihoods`.": (
             lambda train, test, levels, a: right.naive_bayes(train, test, levels, 0)
         ),
         "You learn from `test`. The priors and the tables must come from `train`.": (
