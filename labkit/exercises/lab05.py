@@ -200,8 +200,17 @@ VOTE_FOR_DIGIT = Exercise(
         ),
     },
     edge_cases={
-        "the vote is tied": (
-            np.array([[3, 5, 3, 8, 8], [5, 3, 8, 3, 3], [3, 5, 5, 5, 3], [5, 3, 3, 3, 5]]),
+        "the vote is tied: then the nearest neighbour, in column 0, decides": (
+            # No two columns agree on all three ties, so each way to break them shows.
+            np.array(
+                [
+                    [3, 5, 3, 8, 8],
+                    [5, 3, 8, 3, 8],
+                    [3, 3, 5, 8, 3],
+                    [3, 5, 5, 5, 3],
+                    [5, 3, 3, 3, 5],
+                ]
+            ),
             3,
             4,
         ),
