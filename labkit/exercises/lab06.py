@@ -199,6 +199,9 @@ UPDATE_CENTRES = Exercise(
         "Only the first centre moves. Is `return` inside the loop?": lambda X, labels, centres: (
             right.update_centres(X[labels == 0], labels[labels == 0], centres)
         ),
+        "The last centre never moves. Does your loop stop one short? Use `range(len(centres))`.": (
+            lambda X, labels, centres: [*right.update_centres(X, labels, centres)[:-1], centres[-1]]
+        ),
         "The centres come back unmoved. Do you store the means, and return the new array?": (
             lambda X, labels, centres: centres
         ),
