@@ -10,7 +10,11 @@ ADVICE = {
     "as with `n = len(X)`; or run the cell that defines it.",
     "cannot access local variable": "It is used before any line has given it a value.",
     "truth value of an array": "`if`, `and`, `or` and `max` want one value, not an array of them. "
-    "Use `np.array_equal(a, b)`, `a is None`, or `(a > 0) & (b > 0)`, as the case may be.",
+    "Entry by entry, they are `np.where(test, a, b)`, `(a > 0) & (b > 0)`, `|` and `np.maximum`. "
+    "For one answer, ask `np.array_equal(a, b)` or `a is None`.",
+    "boolean index did not match": "A mask needs an entry for each place along its axis: "
+    "`X[mask]` picks rows, and `X[:, mask]` picks columns.",
+    "division by zero": "Test the number below the line before you divide.",
     "bitwise_or|bitwise_and": "`&` and `|` bind before `>` and `==`: bracket each comparison.",
     "convert string to float": "An array of numbers cannot hold words. Collect them in a list.",
     "math domain error|expected a positive": "`math.log(0)` is an error; `np.log(0)` is -inf.",
@@ -48,7 +52,11 @@ def describe_crash(got: Outcome) -> str | None:
     if isinstance(got.error, NotImplementedError):
         return "It still reaches `raise NotImplementedError`: delete that line."
     if got.lines and got.refused and re.search(r"\b(raise|assert)\b", got.lines[-1]):
-        return f"It refuses input that is fine, at `{got.lines[-1]}`. Check the condition for that."
+        return (
+            f"It refuses input that is fine, at `{got.lines[-1]}`. Try its condition on the "
+            "example below. Beware of `or`: `n != 2 or n != 3` is always true, and `a or b < 1` "
+            "compares only `b`."
+        )
     place = f"The line `{got.lines[0]}`" if got.lines else "It"
     if len(got.lines) > 1:
         place += f" led to `{got.lines[-1]}`, which"

@@ -23,7 +23,10 @@ def diagnose(function: Function, trials: list[Trial]) -> str | None:
     first_failure = next(trial for trial in trials if not trial.passed)
     if isinstance(first_failure.got.error, NeverEnds):
         when = f" when {first_failure.edge}" if first_failure.edge else ""
-        return f"It never finished{when}, so it was stopped. Does each round bring its end nearer?"
+        return (
+            f"It never finished{when}, so it was stopped. Look at the test that ends the loop: "
+            "is everything that it compares brought up to date in each round?"
+        )
     trials = [trial for trial in trials if not isinstance(trial.got.error, NeverEnds)]
     mistakes = first_failure.exercise.mistakes
     if first_failure.edge:
@@ -68,13 +71,18 @@ def _behave_alike(trials: list[Trial], known: list[Trial]) -> bool:
         if theirs.passed:
             return ours.passed or (not ours.got.error and same(ours.got.value, theirs.got.value))
         if ours.got.error or theirs.got.error:
-            trait = repr if errors_are_all_we_have else type
+            trait = _words if errors_are_all_we_have else type
             return trait(ours.got.error) == trait(theirs.got.error)
         return same(ours.got.value, theirs.got.value) and (
             not theirs.modified or same(ours.got.arguments, theirs.got.arguments)
         )
 
     return not all(trial.passed for trial in known) and all(map(alike, trials, known))
+
+
+def _words(error: object) -> list[str]:
+    """In sorted order, since `a + b` and `b + a` name the same shapes the other way round."""
+    return sorted([type(error).__name__, *str(error).split()])
 
 
 def _edge_mistake(trial: Trial) -> str:

@@ -316,8 +316,6 @@ ADALINE_STEP_ALL = Exercise(
         "needs a row for each input: `np.outer(x, t - g)`.": (lambda W, *rest: W + W.T),
         "You pair the inputs with the classes entry by entry, but their numbers differ. Every "
         "input must meet every error: use `np.outer`.": lambda W, x, t, *rest: x * t,
-        "You pair the classes with the inputs entry by entry, but their numbers differ. Every "
-        "error must meet every input: use `np.outer`.": lambda W, x, t, *rest: t * x,
         "An `@` pairs the classes with the inputs, but their numbers differ. The scores are "
         "`x @ W`, in that order, and the update takes `np.outer`.": lambda W, x, *rest: W @ x,
         "The new weights are transposed. Keep a column for each class: `np.column_stack`.": (

@@ -529,8 +529,6 @@ TOTAL_EVIDENCE = Exercise(
         "You add along the rows, which gives a sum per factor. Use `axis=0` for one per class.": (
             lambda d, priors: np.log(d).sum(axis=1) + np.log(priors)
         ),
-        "The priors, one per class, meet a vector with an entry per factor. A class is a column, "
-        "so sum with `axis=0`.": lambda d, priors: np.log(priors) + np.log(d).sum(axis=1),
         "That is the product of the densities and the prior. Return its log.": (
             lambda d, priors: d.prod(axis=0) * priors
         ),

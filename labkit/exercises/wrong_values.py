@@ -1,6 +1,6 @@
 """The ways in which any exercise's result can be off: form, shape, NaN, sign, factor."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import permutations
 from typing import Any
 
@@ -45,13 +45,17 @@ def _wrong_parts(trials: list[Trial]) -> str | None:
         if names and not has_parts(got, len(names)):
             return f"It should return {len(names)} things: `return {', '.join(names)}`."
         if isinstance(expected, dict) and "" in trial.parts:
-            return (
-                f"It should return a dict with just these keys: {', '.join(map(repr, expected))}."
-            )
+            wanted = f"It should return a dict with just these keys: {_listed(expected)}."
+            lacking = [key for key in expected if isinstance(got, dict) and key not in got]
+            return f"{wanted} Yours lacks {_listed(lacking)}." if lacking else wanted
     for order in list(permutations(range(len(names))))[1:]:
         if all(same([t.got.value[i] for i in order], t.expected.value) for t in trials):
             return f"The values are right but in the wrong order: `return {', '.join(names)}`."
     return None
+
+
+def _listed(keys: Iterable[str]) -> str:
+    return ", ".join(map(repr, keys))
 
 
 def _wrong_form(pairs: Pairs) -> str | None:

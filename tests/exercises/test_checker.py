@@ -62,6 +62,10 @@ def test_general_mistakes(body, words, capsys):
         ("def fit_line(y, x): return np.polyfit(x, y, 1)[::-1]", "parameters are in another order"),
         ("def fit_line(x): return x", "takes other parameters"),
         ("def smallest(values, k): return np.argsort(values)[:k] * 1.0", "whole numbers"),
+        ("def quality_indexes(tp, fp, fn, tn): return dict(f1=tp + fp + fn + tn)", "Yours lacks"),
+        ("def rows_where(X, y, label): return X[:, y == label]", "X[mask]"),
+        ("def total_evidence(d, p): return np.log(p) + np.log(d).sum(axis=1)", "along the rows"),
+        ("def total_evidence(d, p): return np.log(d).sum(axis=1) + np.log(p)", "along the rows"),
         ("def as_column(v): return np.squeeze(v)[:, None]", "not when the vector has a single"),
     ],
 )
