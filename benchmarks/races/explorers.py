@@ -28,7 +28,9 @@ def nudger(control: Widget) -> Callable[[], None] | None:
 
 
 def race(name: str, explorer: Explorer) -> Race:
-    controls = [explorer.controls.get("step"), *explorer.controls.values()]
+    """Move the step slider, or else the first slider, or else the first menu."""
+    sliders = [each for each in explorer.controls.values() if hasattr(each, "readout")]
+    controls = [explorer.controls.get("step"), *sliders, *explorer.controls.values()]
     nudge = next(filter(None, map(nudger, filter(None, controls))))
 
     def ours() -> bytes:

@@ -53,7 +53,11 @@ def race(
     if train.shape[1] <= 4:
         peers["scikit-learn's k-d tree"] = scikit_learn("kd_tree")
     if float32_suffices:
-        peers["faiss"] = lambda: np.sqrt(faiss.knn(queries32, train32, 5)[0])
+        # On MNIST, faiss takes 1.7 times as long if it is given all the queries at once.
+        batches = np.array_split(
+            queries32, -(-len(queries) // (1000 if train.shape[1] > 100 else 10_000))
+        )
+        peers["faiss"] = lambda: np.sqrt(np.vstack([faiss.knn(b, train32, 5)[0] for b in batches]))
     return Race(
         f"kNN, {name}, {len(queries):,} queries in {len(train):,} x {train.shape[1]}",
         lambda: KNeighborsClassifier(5).fit(train, labels).kneighbors(queries)[0],

@@ -17,10 +17,11 @@ class Codebook:
 
     def __init__(self, table: Labels, listed: Mapping[int, Sequence[Any]]) -> None:
         # Small whole numbers, such as pixels, serve as their own codes: that spares any look-up.
-        self._own_codes = not listed and _are_counts(table) and table.max() < min(256, len(table))
+        largest = int(table.max()) if _are_counts(table) else len(table)
+        self._own_codes = not listed and largest < min(256, len(table))
         self.values: list[Sequence[Any]]
         if self._own_codes:
-            self.values = [range(int(table.max()) + 1)] * table.shape[1]
+            self.values = [range(largest + 1)] * table.shape[1]
         else:
             self.values = [listed.get(j) or _distinct(x)[1] for j, x in enumerate(table.T)]
         self.sizes = np.array([len(values) + 1 for values in self.values])

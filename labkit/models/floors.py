@@ -32,12 +32,11 @@ class Floors:
         """Each |a|², less its part of all that rounding can add."""
         return np.vecdot(rough, rough) * (1 - self.error) - UNDERFLOW
 
-    def between(self, a: Floats, a_squares: Floats, b: Floats, b_squares: Floats) -> Floats:
-        """At most scale² |a - b|², with a row for each of `a` and a column for each of `b`."""
-        floors = (-2 * a) @ b.T
-        floors += b_squares
-        floors += a_squares[..., None]
-        return floors
+    def complete(self, products: Floats, a_squares: Floats, b_squares: Floats) -> Floats:
+        """Turn -2 a·b, with a row per a and a column per b, into at most scale² |a - b|²."""
+        products += b_squares
+        products += a_squares[..., None]
+        return products
 
     def doubt(self, squares: Floats) -> Floats:
         """The true value is at most its floor plus the doubts of both its rows."""

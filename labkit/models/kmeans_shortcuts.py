@@ -89,10 +89,11 @@ class _Margins:
         """Renew these rows' labels and margins. Plain differences settle the close calls."""
         centres = self.floors.rough(self.centres)
         centre_squares, squares = self.floors.squares(centres), self.squares.take(rows)
-        floors = np.empty((len(centres), len(rows)), np.float32)
+        products, doubled = np.empty((len(centres), len(rows)), np.float32), -2 * centres.T
         for block in _blocks(len(rows), centres.shape[1]):
             rough = self.rough.take(rows[block], axis=0).astype(np.float32, copy=False)
-            floors[:, block] = self.floors.between(centres, centre_squares, rough, squares[block])
+            products[:, block] = (rough @ doubled).T  # BLAS is quicker with the long side first
+        floors = self.floors.complete(products, centre_squares, squares)
         labels, least, columns = self.labels.take(rows), floors.min(axis=0), np.arange(len(rows))
         changed = np.flatnonzero(floors[labels, columns] != least)
         labels[changed] = floors[:, changed].argmin(axis=0)

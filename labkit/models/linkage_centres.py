@@ -67,8 +67,8 @@ class Centres:
         self.squares[place] = self.floors.squares(rough)
 
     def _floors(self, places: int | slice, stop: int) -> Floats:
-        rough, squares = self.rough, self.squares
-        return self.floors.between(rough[places], squares[places], rough[:stop], squares[:stop])
+        products = (-2 * self.rough[places]) @ self.rough[:stop].T
+        return self.floors.complete(products, self.squares[places], self.squares[:stop])
 
     def _gaps(self, place: int, others: Any) -> Floats:
         row, rows = self.row_at[place], self.row_at[others]

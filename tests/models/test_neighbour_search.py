@@ -72,7 +72,7 @@ def test_is_exact_when_it_projects(gap):
     rng = np.random.default_rng(0)
     table = rng.integers(3, size=(3200, 8)) @ rng.normal(size=(8, 130))
     table += clusters(rng, 3200, 130, gap) if gap else 0
-    assert main_axes(table[1600:], 1600) is not None
+    assert main_axes(table[1600:], 1600, 5) is not None
     assert_matches_a_plain_loop(table[1600:], table[:1600], 7, compared=slice(None, None, 8))
 
 

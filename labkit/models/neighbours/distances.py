@@ -11,7 +11,7 @@ def pair_distances(train: Floats, rows: Ints, queries: Floats, asking: Ints) -> 
     """The distance from each of `train[rows]` to the matching one of `queries[asking]`."""
     are_bytes = train.dtype == queries.dtype == np.uint8
     measure = _squared_for_bytes if are_bytes else _squared
-    size = max(1, CACHED_VALUES * (4 if are_bytes else 1) // train.shape[1])
+    size = max(1, CACHED_VALUES * (8 if are_bytes else 1) // train.shape[1])
     squared = np.empty(len(rows))
     for start in range(0, len(rows), size):
         part = slice(start, start + size)

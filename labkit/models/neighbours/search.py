@@ -21,7 +21,7 @@ def nearest_rows(train: Floats, queries: Floats, k: int) -> tuple[Floats, Ints]:
     train, queries = np.ascontiguousarray(train), np.ascontiguousarray(queries)  # to pick rows fast
     if shift := _shift_into_range(train, queries):
         train, queries = (np.ldexp(table, shift, dtype=float) for table in (train, queries))
-    distances, rows, crowded = _search(train, queries, k, main_axes(train, len(queries)))
+    distances, rows, crowded = _search(train, queries, k, main_axes(train, len(queries), k))
     if crowded.any():
         kept = _first_copies(train, k)
         distances[crowded], found = _search_in_groups(train[kept], queries[crowded], k)

@@ -22,7 +22,7 @@ from labkit.models.neighbours.threads import map_blocks, one_blas_thread
 
 ROUNDING = 2.0**-24
 UNDERFLOW = 2.0**-100  # more than all that can vanish below float32's smallest number, 2⁻¹²⁶
-MOST_AXES, SAMPLE_ROWS = 126, 1500
+SAMPLE_ROWS = 1500
 ENOUGH_VARIANCE = 0.85
 
 
@@ -72,9 +72,10 @@ def middle_of(rows: Floats) -> Floats:
     return sample[len(sample) // 2].astype(np.result_type(rows, np.float32))
 
 
-def main_axes(train: Floats, n_queries: int) -> Floats | None:
+def main_axes(train: Floats, n_queries: int, k: int) -> Floats | None:
     """A few axes that hold most of the variance, if there are such and they repay the finding."""
-    count = min(MOST_AXES, train.shape[1] // 4)
+    # More axes cost time on every row, and save it on the rows that come close to the k nearest.
+    count = min(126 if len(train) > 500 * k else 190, train.shape[1] // 4)
     if count < 32 or min(len(train), n_queries) < SAMPLE_ROWS:
         return None
     with one_blas_thread():  # in such small steps, threads mostly wait for each other
