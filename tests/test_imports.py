@@ -45,7 +45,8 @@ def test_imports_point_one_way():
 
 
 def test_models_know_nothing_of_plots_widgets_or_files():
-    used = {name.split(".")[0] for path in PACKAGE.glob("models/*.py") for name in imports(path)}
+    paths = PACKAGE.glob("models/**/*.py")
+    used = {name.split(".")[0] for path in paths for name in imports(path)}
     assert not used & {"matplotlib", "ipywidgets", "anywidget", "IPython", "pathlib", "nbformat"}
 
 

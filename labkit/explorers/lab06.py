@@ -11,7 +11,7 @@ from labkit.datasets import load_iris
 from labkit.explorers.controls import menu, slider
 from labkit.explorers.frame import Explorer, new_figure
 from labkit.models.kmeans import choose_centres, lloyd_steps
-from labkit.models.kmeans_shortcuts import nearest_centres, squared_errors
+from labkit.models.shortcuts.lloyd import nearest_centres, squared_errors
 from labkit.plots import BLUE, GREY, RED, class_style, grid_over, shade_regions
 
 STARTS = {  # the kind of start, and whether to refill empty clusters

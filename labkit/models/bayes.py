@@ -47,9 +47,3 @@ class BayesClassifier(ClassifierMixin, BaseEstimator, ABC):
 
     def predict_log_proba(self, X: ArrayLike) -> Floats:
         return log_softmax(self._log_scores(X), axis=1)
-
-
-def in_blocks(rows: np.ndarray, columns: int, cells: int = 2**16) -> list[np.ndarray]:
-    """`rows` in pieces so small that the work on each stays in the processor's cache."""
-    size = max(1, cells // columns)
-    return [rows[start : start + size] for start in range(0, len(rows), size)]

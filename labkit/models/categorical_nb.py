@@ -12,7 +12,7 @@ from sklearn.utils import Tags
 from labkit.arrays import Bools, Floats, Ints, Labels
 from labkit.models.bayes import BayesClassifier
 from labkit.models.codebook import Codebook, keeping_types
-from labkit.models.tallies import add_up, first_slots, tally
+from labkit.models.shortcuts.tallies import add_up, first_slots, tally
 from labkit.models.validation import labelled_rows, query_rows, require_positive
 
 Declaration = int | Collection[Any] | None

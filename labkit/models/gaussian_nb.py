@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from labkit.arrays import Floats, Ints
-from labkit.models.bayes import BayesClassifier, in_blocks
+from labkit.models.bayes import BayesClassifier
+from labkit.models.shortcuts.blocks import blocks
 from labkit.models.validation import labelled_rows, query_rows, require_positive
 
 # These are converted a block at a time, which spares a copy of the whole table.
@@ -55,10 +56,11 @@ def _mean_and_variance(rows: Floats, members: Ints) -> tuple[Floats, Floats]:
     # Measured from one of the rows, a large offset costs no digits and a constant is exactly 0.
     origin = rows[members[0]]
     total, squares = np.zeros((2, len(origin)))
-    for block in in_blocks(members, len(origin)):
+    for part in blocks(len(members), len(origin)):
+        block: Floats = rows[members[part]]
         # float32 is quicker, and holds a sum of up to 256 squared bytes exactly.
-        exact = np.float32 if rows.dtype == np.uint8 and len(block) <= 256 else np.float64
-        offsets = rows[block].astype(exact, copy=False)
+        exact: type = np.float32 if rows.dtype == np.uint8 and len(block) <= 256 else np.float64
+        offsets = block.astype(exact, copy=False)
         offsets -= origin.astype(exact)
         ones = np.ones(len(block), exact)
         total += ones @ offsets
@@ -78,12 +80,12 @@ def _squared_z_scores(rows: Floats, means: Floats, precisions: Floats) -> Floats
     slopes = -2 * (means - origin) * precisions
     at_origin = ((means - origin) ** 2 * precisions).sum(axis=1)
     sums = []
-    for block in in_blocks(rows, len(origin)):
-        x = block.astype(float)
+    for block in blocks(len(rows), len(origin)):
+        x = rows[block].astype(float)
         x -= origin
         sums.append(slopes @ x.T + precisions @ np.square(x, out=x).T + at_origin[:, None])
         for c in np.flatnonzero(at_origin > FAR):
-            sums[-1][c] = (block - means[c]) ** 2 @ precisions[c]
+            sums[-1][c] = (rows[block] - means[c]) ** 2 @ precisions[c]
     return np.hstack(sums).T
 
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from labkit.arrays import Floats, Ints
+from labkit.models.shortcuts.blocks import blocks
 
 NORMAL_MAD = 0.6745  # the median absolute deviation of a standard normal distribution
-PAIRS_AT_ONCE = 2**15  # of point and sample: a block this size stays in the CPU's cache
 MANY_POINTS = 1000  # with fewer than this, a table of a density costs more than it saves
 
 
@@ -48,9 +48,7 @@ class KernelDensity:
             (each - self.values[0]) / (self.bandwidth * 2**0.5) for each in (x, self.values)
         )
         logs = np.empty(len(x))
-        size = PAIRS_AT_ONCE // len(centres) + 1
-        for start in range(0, len(x), size):
-            block = slice(start, start + size)
+        for block in blocks(len(x), len(centres)):
             logs[block] = _log_mean_bell(points[block], centres, self._shares)
         return logs + self._log_bell_height
 

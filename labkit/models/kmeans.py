@@ -16,7 +16,7 @@ from sklearn.utils.validation import validate_data
 
 from labkit.arrays import Floats, Ints
 from labkit.models.clusters import bounding_box, require_cluster_count, warn_of_too_few_points
-from labkit.models.kmeans_shortcuts import (
+from labkit.models.shortcuts.lloyd import (
     RunningMeans,
     assigner,
     nearest_centres,

@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import zero_one_loss
 
 from labkit.arrays import Floats, Ints, Labels
-from labkit.models.neighbours.search import nearest_rows
+from labkit.models.shortcuts.neighbours import nearest_rows
 from labkit.models.validation import labelled_rows, query_rows, require_count
 
 # The search is exact for each of these, so images need not swell to eight times their size.

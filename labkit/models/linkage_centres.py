@@ -8,7 +8,7 @@ import numpy as np
 
 from labkit.arrays import Floats, Ints
 from labkit.models.clusters import Pair, bounding_box
-from labkit.models.floors import Floors
+from labkit.models.shortcuts.floors import Floors
 
 CENTRE_LINKAGES = ("ward", "centroid", "median")
 FAR_AWAY = 1e20  # as a rough row's square, this hides a cluster that has been merged

@@ -8,10 +8,10 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from labkit.experiments.digits import flat_mnist
 from labkit.models.knn import KNeighborsClassifier, vote
-from labkit.models.neighbours import search, shortlist
-from labkit.models.neighbours.distances import pair_distances
-from labkit.models.neighbours.search import nearest_rows
-from labkit.models.neighbours.sketch import Sketch, main_axes, middle_of
+from labkit.models.shortcuts import neighbours, shortlist
+from labkit.models.shortcuts.distances import pair_distances
+from labkit.models.shortcuts.neighbours import nearest_rows
+from labkit.models.shortcuts.sketch import Sketch, main_axes, middle_of
 
 
 def plain_distances(train, queries):
@@ -96,7 +96,7 @@ def test_few_pairs_are_measured_whatever_the_data(kind, monkeypatch):
         measured.append(len(rows))
         return pair_distances(train, rows, queries, asking)
 
-    for module in (search, shortlist):
+    for module in (neighbours, shortlist):
         monkeypatch.setattr(module, "pair_distances", counting)
     table = KINDS[kind](np.random.default_rng(0), 21_000, 12)
     assert_matches_a_plain_loop(table[1000:], table[:1000], 5, compared=slice(None, None, 50))

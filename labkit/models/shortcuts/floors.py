@@ -7,7 +7,7 @@ So it serves to rule centres out, and never to choose between those that it cann
 import numpy as np
 
 from labkit.arrays import Floats
-from labkit.models.neighbours.sketch import ROUNDING, UNDERFLOW, middle_of
+from labkit.models.shortcuts.sketch import ROUNDING, UNDERFLOW, middle_of
 
 
 class Floors:

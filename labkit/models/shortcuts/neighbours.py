@@ -7,10 +7,10 @@ queries are searched again with a sketch made for them.
 import numpy as np
 
 from labkit.arrays import Bools, Floats, Ints
-from labkit.models.neighbours.distances import pair_distances
-from labkit.models.neighbours.shortlist import Shortlister
-from labkit.models.neighbours.sketch import Sketch, main_axes, middle_of
-from labkit.models.neighbours.threads import map_blocks
+from labkit.models.shortcuts.blocks import blocks, map_blocks
+from labkit.models.shortcuts.distances import pair_distances
+from labkit.models.shortcuts.shortlist import Shortlister
+from labkit.models.shortcuts.sketch import Sketch, main_axes, middle_of
 
 FEW_QUERIES = 3  # sketching the training rows costs as much as measuring them this often
 BLOCK_PAIRS, BLOCK_QUERIES = 2**24, (32, 512)  # 64 MB of rough distances at a time
@@ -44,7 +44,7 @@ def _search(
         return distances[best], rows[best], crowded
 
     size = int(np.clip(BLOCK_PAIRS // len(train), *BLOCK_QUERIES))
-    distances, rows, crowded = zip(*map_blocks(search_block, len(queries), size))
+    distances, rows, crowded = zip(*map_blocks(search_block, blocks(len(queries), values=size)))
     return np.concatenate(distances), np.concatenate(rows), np.concatenate(crowded)
 
 

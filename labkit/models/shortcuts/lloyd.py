@@ -1,44 +1,32 @@
 """The two steps of k-means, sparing the work on the many points that stay where they are."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from labkit.arrays import Floats, Ints
 from labkit.models.clusters import cluster_sums
-from labkit.models.floors import Floors
-from labkit.models.neighbours.distances import CACHED_VALUES, pair_distances
-from labkit.models.neighbours.threads import map_blocks
+from labkit.models.shortcuts.blocks import blocks, map_blocks
+from labkit.models.shortcuts.distances import pair_distances
+from labkit.models.shortcuts.floors import Floors
 
 SMALL = 10_000  # a table of fewer values than this needs no shortcut
-
-
-def _blocks(count: int, width: int) -> Iterator[slice]:
-    """Slices of so few rows that the work on them stays in the processor's cache."""
-    size = CACHED_VALUES // width + 1
-    return (slice(start, start + size) for start in range(0, count, size))
-
-
-def _in_threads(work: Callable[[slice], Any], count: int, width: int) -> list[Any]:
-    """`work` on slices that are large enough to repay a thread."""
-    size = 2**21 // width + 1
-    return map_blocks(work, count, size) if count > size else [work(slice(0, count))]
+WORTH_A_THREAD = 2**21  # values
 
 
 def nearest_centres(X: Floats, centres: Floats) -> Ints:
     """Each row's nearest centre, from plain differences."""
-    blocks = _blocks(len(X), max(centres.shape))
-    return np.concatenate([cdist(X[b], centres, "sqeuclidean").argmin(axis=1) for b in blocks])
+    parts = blocks(len(X), max(centres.shape))
+    return np.concatenate([cdist(X[b], centres, "sqeuclidean").argmin(axis=1) for b in parts])
 
 
 def squared_errors(X: Floats, centres: Floats, labels: Ints) -> Floats:
     """Each row's squared distance to the centre that its label names."""
-    rows = np.arange(len(X))
-    parts = _in_threads(lambda b: pair_distances(X, rows[b], centres, labels[b]), *X.shape)
-    return np.concatenate(parts) ** 2
+    rows, parts = np.arange(len(X)), blocks(len(X), X.shape[1], WORTH_A_THREAD)
+    distances = map_blocks(lambda b: pair_distances(X, rows[b], centres, labels[b]), parts)
+    return np.concatenate(distances) ** 2
 
 
 def assigner(X: Floats, k: int, box: tuple[Floats, Floats]) -> Callable[[Floats], Ints]:
@@ -58,7 +46,7 @@ class _Margins:
         self.X, self.floors = X, Floors(X, *box)
         self.rough = X if X.dtype == np.uint8 else np.empty((n, d), np.float32)
         self.squares = np.empty(n, np.float32)
-        for block in _blocks(n, d):
+        for block in blocks(n, d):
             if self.rough is not X:
                 self.rough[block] = self.floors.rough(X[block])
             self.squares[block] = self.floors.squares(self.rough[block].astype(np.float32))
@@ -76,9 +64,8 @@ class _Margins:
             self.margins -= moves.take(self.labels)
         self.centres, self.labels = centres, self.labels.copy()
         unsure = _without_margin(self.margins)
-        if len(unsure):
-            width = self.X.shape[1] + 4 * len(centres)
-            _in_threads(lambda block: self._look_at(unsure[block]), len(unsure), width)
+        parts = blocks(len(unsure), self.X.shape[1] + 4 * len(centres), WORTH_A_THREAD)
+        map_blocks(lambda block: self._look_at(unsure[block]), parts)
         return self.labels
 
     def _least(self, by_centre: Floats) -> Floats:
@@ -90,7 +77,7 @@ class _Margins:
         centres = self.floors.rough(self.centres)
         centre_squares, squares = self.floors.squares(centres), self.squares.take(rows)
         products, doubled = np.empty((len(centres), len(rows)), np.float32), -2 * centres.T
-        for block in _blocks(len(rows), centres.shape[1]):
+        for block in blocks(len(rows), centres.shape[1]):
             rough = self.rough.take(rows[block], axis=0).astype(np.float32, copy=False)
             products[:, block] = (rough @ doubled).T  # BLAS is quicker with the long side first
         floors = self.floors.complete(products, centre_squares, squares)
@@ -125,7 +112,7 @@ class RunningMeans:
         sizes = np.bincount(labels, minlength=len(centres))[:, None]
         if self.X.size < SMALL or not self._amend_sums(labels, sizes):
             self.sums, self.largest = np.zeros_like(centres), 0.0
-            for block in _blocks(len(labels), self.width):
+            for block in blocks(len(labels), self.width):
                 self.sums += cluster_sums(self._rows(block), labels[block], len(centres))
         self.labels = labels
         return np.where(sizes, self.origin + self.sums / np.maximum(sizes, 1), centres)
@@ -141,7 +128,7 @@ class RunningMeans:
         moved = np.flatnonzero(labels != self.labels)
         if len(moved) > len(labels) / 3:
             return False
-        for block in _blocks(len(moved), self.width):
+        for block in blocks(len(moved), self.width):
             rows = self._rows(moved[block])
             self.sums += cluster_sums(rows, labels[moved[block]], len(sizes))
             self.sums -= cluster_sums(rows, self.labels[moved[block]], len(sizes))

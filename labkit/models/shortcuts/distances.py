@@ -3,18 +3,15 @@
 import numpy as np
 
 from labkit.arrays import Floats, Ints
-
-CACHED_VALUES = 2**16  # this many differences at a time stay in the processor's cache
+from labkit.models.shortcuts.blocks import CACHED_VALUES, blocks
 
 
 def pair_distances(train: Floats, rows: Ints, queries: Floats, asking: Ints) -> Floats:
     """The distance from each of `train[rows]` to the matching one of `queries[asking]`."""
     are_bytes = train.dtype == queries.dtype == np.uint8
     measure = _squared_for_bytes if are_bytes else _squared
-    size = max(1, CACHED_VALUES * (8 if are_bytes else 1) // train.shape[1])
     squared = np.empty(len(rows))
-    for start in range(0, len(rows), size):
-        part = slice(start, start + size)
+    for part in blocks(len(rows), train.shape[1], CACHED_VALUES * (8 if are_bytes else 1)):
         squared[part] = measure(train.take(rows[part], axis=0), queries.take(asking[part], axis=0))
     return np.sqrt(squared)
 

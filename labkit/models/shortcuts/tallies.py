@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from labkit.arrays import Floats, Ints
-from labkit.models.bayes import in_blocks
+from labkit.models.shortcuts.blocks import CACHED_VALUES, blocks
 
 
 def first_slots(sizes: Ints) -> Ints:
@@ -22,19 +22,20 @@ def tally(codes: Ints, sizes: Ints) -> Ints:
         ones = codes.sum(axis=0, dtype=np.min_scalar_type(len(codes)))
         counts[starts], counts[starts + 1] = len(codes) - ones, ones
         return counts
-    for block in in_blocks(codes, len(sizes), cells=max(2**16, 2 * len(counts))):
-        counts += np.bincount(np.add(block, starts, dtype=int).ravel("K"), minlength=len(counts))
+    for block in blocks(len(codes), len(sizes), max(CACHED_VALUES, 2 * len(counts))):
+        slots = np.add(codes[block], starts, dtype=int)
+        counts += np.bincount(slots.ravel("K"), minlength=len(counts))
     return counts
 
 
 def add_up(values: Floats, codes: Ints, sizes: Ints) -> Floats:
     """For each row of codes, the sum of the finite `values` (classes x slots) in its slots."""
     starts, by_slot = first_slots(sizes), np.ascontiguousarray(values.T)
-    blocks = in_blocks(codes, len(sizes))
+    parts = [codes[block] for block in blocks(len(codes), len(sizes))]
     if codes.max() <= 1:  # a choice between two values is a straight line in the code
         at_zero, slopes = by_slot[starts].sum(axis=0), by_slot[starts + 1] - by_slot[starts]
-        return at_zero + np.vstack([block.astype(float) @ slopes for block in blocks])
-    return np.vstack([_indicators(block, starts, len(by_slot)) @ by_slot for block in blocks])
+        return at_zero + np.vstack([part.astype(float) @ slopes for part in parts])
+    return np.vstack([_indicators(part, starts, len(by_slot)) @ by_slot for part in parts])
 
 
 def _indicators(codes: Ints, starts: Ints, width: int) -> csr_array:

@@ -18,7 +18,7 @@ the float64 rounding of r, for up to a million columns.
 import numpy as np
 
 from labkit.arrays import Floats, Ints
-from labkit.models.neighbours.threads import map_blocks, one_blas_thread
+from labkit.models.shortcuts.blocks import blocks, map_blocks, one_blas_thread
 
 ROUNDING = 2.0**-24
 UNDERFLOW = 2.0**-100  # more than all that can vanish below float32's smallest number, 2⁻¹²⁶
@@ -42,7 +42,7 @@ class Sketch:
             np.multiply(b, -2, out=sketches[block, :-2])
             sketches[block, -2] = np.vecdot(b, b)
 
-        map_blocks(fill, len(order), max(1, 2**19 // train.shape[1]))
+        map_blocks(fill, blocks(len(order), train.shape[1], 2**19))
         return sketches
 
     def of_queries(self, queries: Floats) -> tuple[Floats, Floats]:

@@ -5,8 +5,8 @@ import threading
 import numpy as np
 
 from labkit.arrays import Bools, Floats, Ints
-from labkit.models.neighbours.distances import pair_distances
-from labkit.models.neighbours.sketch import Sketch
+from labkit.models.shortcuts.distances import pair_distances
+from labkit.models.shortcuts.sketch import Sketch
 
 MOST_LAYERS = 32
 

@@ -1,0 +1,1 @@
+"""What makes the models quick. Each gives the answer that the plain way would, only sooner."""
