@@ -1,6 +1,6 @@
 """Naive Bayes for numbers: a bell curve for each attribute in each class."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -59,7 +59,7 @@ def _mean_and_variance(rows: Floats, members: Ints) -> tuple[Floats, Floats]:
     for part in blocks(len(members), len(origin)):
         block: Floats = rows[members[part]]
         # float32 is quicker, and holds a sum of up to 256 squared bytes exactly.
-        exact: type = np.float32 if rows.dtype == np.uint8 and len(block) <= 256 else np.float64
+        exact: Any = np.float32 if rows.dtype == np.uint8 and len(block) <= 256 else np.float64
         offsets = block.astype(exact, copy=False)
         offsets -= origin.astype(exact)
         ones = np.ones(len(block), exact)
