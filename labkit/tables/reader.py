@@ -18,7 +18,7 @@ from labkit.tables.grid import MAX_BYTES
 from labkit.tables.header import column_names
 from labkit.tables.layout import SAMPLE_ROWS, find_table
 from labkit.tables.notes import Guess, GuessWarning, listed
-from labkit.tables.totals import without_totals
+from labkit.tables.totals import without_subtotals, without_totals
 from labkit.tables.workbooks import is_workbook, split_workbook
 
 # A table has too little prose to tell code pages apart: given them all, the library takes
@@ -88,7 +88,8 @@ def read_table(
         )
     except ValueError as error:
         raise ValueError(f"Cannot read {path.name}: {error}") from None
-    table = without_totals(table, reader.lines, notes)
+    table = without_subtotals(table, reader.lines, notes)
+    table = without_totals(table, reader.lines, notes).reset_index(drop=True)
     for note in notes:
         if isinstance(note, Guess):
             warnings.warn(note, GuessWarning, stacklevel=2)
@@ -130,9 +131,11 @@ def _contents(path: Path) -> bytes:
 
 
 def _lines(contents: bytes, encoding: str | None, notes: list[str]) -> list[str]:
-    match = from_bytes(
-        contents, cp_isolation=[encoding] if encoding else _ENCODINGS, threshold=1
-    ).best()
+    matches = from_bytes(
+        contents, cp_isolation=[encoding] if encoding else _ENCODINGS, threshold=99
+    )
+    # Almost any bytes are valid cp1252, while few are valid Unicode by accident.
+    match = min(matches, key=lambda each: each.encoding == "cp1252", default=None)
     if match is None:
         raise ValueError(
             f"it is neither a workbook nor text in {encoding or 'a usual encoding'}. "

@@ -105,6 +105,12 @@ def test_dates_with_two_readings_stay_text_until_settled(column):
     assert column(cells, day_first=False)[0].month == 1
 
 
+def test_a_lone_minus_sign_is_utf_8(read):
+    rows = [f"{n},2024-03-1{n},{n}.5,clay,yes" for n in range(8)]
+    text = "\n".join(["plot,sown,height,soil,watered", *rows]).replace(",3.5", ",−3.5")
+    assert read(text)["height"][3] == -3.5
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 @pytest.mark.parametrize("word", ["Loë Näfé-Boçbôfé", "São Paulo", "Größe", "°C"])
 def test_accents_survive(read, encoding, word):

@@ -152,3 +152,20 @@ def test_a_slip_in_the_first_row_does_not_make_it_the_header(read):
 def test_wavelengths_as_headings(read):
     with pytest.warns(GuessWarning, match="header=False"):
         assert read("400,450,500,550,kind\n.1,.2,.4,.3,a\n.2,.1,.5,.6,b\n").shape == (2, 5)
+
+
+@pytest.mark.parametrize("label", ["{} Total", "Subtotal", "{} Ergebnis"])
+def test_subtotals_are_skipped(read, label):
+    groups = {"clay": [(1.5, 20), (2.5, 31)], "loam": [(4, 12)], "sand": [(3, 7), (6, 9), (1, 5)]}
+    clean, saved = ["soil,water,crop"], ["soil,water,crop"]
+    for soil, rows in groups.items():
+        lines = [f"{soil},{water},{crop}" for water, crop in rows]
+        clean += lines
+        saved += [*lines, ",".join([label.format(soil), *(str(sum(c)) for c in zip(*rows))])]
+    table = read("\n".join([*saved, "Grand Total,18,84"]))
+    assert table.equals(read("\n".join(clean)))
+    assert "Skipped 3 subtotals, the first on line 4." in table.attrs["notes"]
+
+
+def test_a_level_called_total_is_data(read):
+    assert len(read("cover,light\npart,3\nnone,8\ntotal,1\npart,4\ntotal,0.5\nnone,9\n")) == 6
