@@ -7,11 +7,12 @@ import pandas as pd
 from labkit.tables.notes import Guess, quoted
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_TIME = r"(?:[T ,]+\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)? ?(?:Z|UTC|[-+]\d\d:?\d\d)?)?"
+_ZONE = r"Z|UTC|GMT(?:[-+]\d\d?(?::\d\d)?)?|[-+]\d\d:?\d\d"
+_TIME = rf"(?:[T ,]+\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)? ?(?:{_ZONE})?)?"
 _YEAR_LAST = re.compile(r"(\d\d?)([-/]|\.(?=\d+\.\d{4}|\d\d\.\d\d))(\d\d?)\2(?:\d\d){1,2}(?!\d)")
 _DATE = re.compile(
     rf"(?:{_YEAR_LAST.pattern}|\d{{4}}[-/.]\d\d?[-/.]\d\d?"
-    rf"|\d\d?[- ]{_MONTH}[- ,]+\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}}){_TIME}",
+    rf"|\d\d?[- ]{_MONTH}[- ,]+\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}}|\d{{8}}T\d{{6}}){_TIME}",
     re.IGNORECASE,
 )
 
@@ -36,6 +37,7 @@ def read_dates(
             return None
     if parts:  # year first, since pandas would apply `dayfirst` to 2024-01-02 as well
         cells = [_year_first(cell, bool(day_first)) for cell in cells]
+    cells = [re.sub(r"GMT(?=[-+])", "", cell) for cell in cells]  # pandas reads GMT+1 as -01:00
     dates = pd.to_datetime(cells, format="mixed", errors="coerce", utc=True)
     if dates.hasnans:
         notes.append(f"Kept {quoted(name)} as text, since some of its dates do not exist.")

@@ -3,8 +3,10 @@
 import csv
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from labkit.tables.grid import Grid, Row, filled_rows, fits, require_few_cells, usual_width
+from labkit.tables.notes import Guess
 from labkit.tables.numbers import is_number
 
 SPACES, ALIGNED = " ", "  "  # any run of spaces and tabs; a tab or at least two spaces
@@ -16,13 +18,22 @@ _CELL = {
 }
 _DECORATION = re.compile(r"\s*(```.*|[-=+|: ]*[-=]{3}[-=+|: ]*)\s*")  # fences and rules
 _SEVERAL_CELLS = re.compile(r"[-\d.,]*\d\.? [-\d.,]*\d\.?( .*)?|.*\S(  +|\t)\S.*")
+_NAME_ABOVE_DECIMALS = re.compile(r"(?=[^,]*,)[^\W\d][^,\n]*(?:\n-?\d+(?:,\d+)?)++")
 
 
-def split_text(lines: list[str], separator: str | None, skip: int) -> Grid:
+def split_text(lines: list[str], separator: str | None, skip: int, notes: list[str]) -> Grid:
     lines = ["\n" if i < skip or _DECORATION.fullmatch(s) else s for i, s in enumerate(lines)]
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', lines[0], re.IGNORECASE):  # Excel's convention
         lines[0], separator = "\n", separator or declared[1]
-    separator = separator or _find_separator([s for s in lines if s.strip()][:_SAMPLE_LINES])
+    filled = [line for line in lines if line.strip()]
+    if not separator:
+        separator = _find_separator(filled[:_SAMPLE_LINES])
+        if separator == "," and _NAME_ABOVE_DECIMALS.fullmatch("".join(lines).strip()):
+            took = "Took it for one column of numbers with commas in them."
+            notes.append(Guess(f"{took} If it is two columns under a title, pass sep=','."))
+            separator = ";"
+        elif separator in _CELL and (gutters := _needed_gutters(filled)):
+            lines, separator = [_widened(line, gutters) for line in lines], ALIGNED
     if separator in _MARKS:
         require_few_cells(sum(line.count(separator) for line in lines))
     return Grid(filled_rows(_split(lines, separator)), separator)
@@ -63,6 +74,29 @@ def _find_separator(lines: list[str]) -> str:
     if _is_unsplit(splits[mark]) and agreeing[blanks] >= 0.9 * agreeing[mark]:
         return blanks
     return blanks if agreeing[blanks] > agreeing[mark] else mark
+
+
+def _needed_gutters(lines: list[str]) -> list[int]:
+    """The places that are blank in every line, if only they give all lines the same cells.
+
+    A lone space may stand both within a cell and, after a column's longest cell, between two.
+    """
+    sample = lines[:_SAMPLE_LINES]
+    if any(_agreeing_rows(_trial_split(sample, blanks)) == len(sample) for blanks in _CELL):
+        return []
+    inked = {i for line in lines[1:] for i, letter in enumerate(line) if not letter.isspace()}
+    used = inked | {i for i, letter in enumerate(lines[0]) if not letter.isspace()}
+    starts = sorted(i for i in used if i - 1 not in used)
+    # A word with nothing below it, such as (cm), belongs to the name on its left.
+    spans = pairwise([*starts, max(used) + 1])
+    gutters = [start for start, end in spans if not inked.isdisjoint(range(start, end))]
+    rows = _trial_split([_widened(line, gutters) for line in sample], ALIGNED)
+    is_clean = all(len(row.cells) == len(gutters) and not _is_unsplit([row]) for row in rows)
+    return gutters if is_clean and len(gutters) > 1 and "  " in "".join(sample) else []
+
+
+def _widened(line: str, gutters: list[int]) -> str:
+    return " ".join(line[start:end] for start, end in pairwise([0, *gutters, len(line)]))
 
 
 def _trial_split(lines: list[str], separator: str) -> list[Row]:

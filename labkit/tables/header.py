@@ -34,6 +34,8 @@ def split_header(
         has_header = bool(header)
         if at and header is None and not has_spaces:
             _require_no_ragged_header(rows[at - 1], rows[at], profile.width)
+        elif at and header is None:
+            _note_doubtful_title(rows[at - 1], rows[at], notes)
     else:
         has_header = header is not False
         if header is None:
@@ -148,6 +150,13 @@ def _require_no_ragged_header(row: Row, first_data: Row, width: int) -> None:
             f"line {row.line} has {counted(len(row.cells), 'cell')} where other lines have "
             f"{width}. Mend it or, if it is a title, pass skip={row.line}."
         )
+
+
+def _note_doubtful_title(row: Row, first_data: Row, notes: list[str]) -> None:
+    """Where spaces separate, a header with spaces in its names looks like a title."""
+    if first_data.line == row.line + 1 and len(row.cells) > 1 and row.cells[0][:1].isalpha():
+        took = f"Took line {row.line} for a title; to confirm it, pass skip={row.line}."
+        notes.append(Guess(f"{took} If it is the header, put quotes around cells with spaces."))
 
 
 def _note_doubt(row: Row, profile: Profile, no_evidence: bool, notes: list[str]) -> None:

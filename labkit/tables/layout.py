@@ -44,7 +44,21 @@ def find_table(
                 "pass the right separator, such as sep=';'."
             )
         del row.cells[width:]
+    if names:
+        _clear_margin(names, body, notes)
     return names, body
+
+
+def _clear_margin(names: list[str], body: list[Row], notes: list[str]) -> None:
+    """Erase the few sums or remarks that stand past an empty column, under no name."""
+    edge = max(i for i, name in enumerate(names) if name) + 1
+    marked = [row for row in body if any(row.cells[edge:])]
+    if 0 < 2 * len(marked) < len(body) and not any(row.cells[edge] for row in marked):
+        first = next(filter(None, marked[0].cells[edge:]))
+        notes.append(f"Skipped the cells to the right of the table, such as {quoted(first)}.")
+        for row in marked:
+            row.cells[edge:] = [""] * (len(names) - edge)
+        body[:] = [row for row in body if any(row.cells)]
 
 
 def _without_footer(body: list[Row], profile: Profile, notes: list[str]) -> list[Row]:

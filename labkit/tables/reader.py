@@ -63,12 +63,12 @@ def read_table(
     try:
         contents = _contents(path)
         if is_workbook(contents):
-            grid = split_workbook(contents, sheet, skip, notes)
+            grid = split_workbook(contents, sheet, sep, skip, notes)
         elif is_arff(lines := _lines(contents, encoding, notes)):
             grid, declared_words = split_arff(lines)
             header, text = True, text | set(declared_words)
         else:
-            grid = split_text(lines, sep, skip)
+            grid = split_text(lines, sep, skip, notes)
         header_cells, body = find_table(grid, header, notes)
 
         columns = list(zip(*(row.cells for row in body)))

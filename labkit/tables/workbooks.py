@@ -1,22 +1,27 @@
 """The cells of an Excel or OpenDocument workbook."""
 
+import re
 from io import BytesIO
 from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+from labkit.tables.delimited import split_text
 from labkit.tables.grid import MAX_BYTES, Grid, filled_rows, require_few_cells
 from labkit.tables.notes import Guess, listed, quoted
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _MAX_UNPACKED_BYTES = 4 * MAX_BYTES  # XML spends about 40 bytes on a cell
+_UNSPLIT = re.compile(r"(?![-\d,.]+$).*[,;]\S|.*\d\.\d+,")  # not 2,5 or "Weight, kg"
 
 
 def is_workbook(contents: bytes) -> bool:
     return contents.startswith((_ZIP, _OLD_EXCEL))
 
 
-def split_workbook(contents: bytes, sheet: str | None, skip: int, notes: list[str]) -> Grid:
+def split_workbook(
+    contents: bytes, sheet: str | None, sep: str | None, skip: int, notes: list[str]
+) -> Grid:
     """The named sheet, or else the visible one with most cells."""
     try:
         _require_small_when_unpacked(contents)
@@ -24,8 +29,12 @@ def split_workbook(contents: bytes, sheet: str | None, skip: int, notes: list[st
         if sheet is not None and sheet not in book.sheet_names:
             raise ValueError(f"it has no sheet {quoted(sheet)}, only {listed(book.sheet_names)}.")
         visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        # Calamine cannot list the merged cells of an OpenDocument file.
+        merges = not (
+            contents.startswith(_ZIP) and "content.xml" in ZipFile(BytesIO(contents)).namelist()
+        )
         sheets = [
-            book.get_sheet_by_name(name, load_merged_cells=False)
+            book.get_sheet_by_name(name, load_merged_cells=merges)
             for name in ([sheet] if sheet else visible)
         ]
     except (CalamineError, BadZipFile):
@@ -41,7 +50,18 @@ def split_workbook(contents: bytes, sheet: str | None, skip: int, notes: list[st
         took = f"Read the largest sheet, {quoted(largest.name)}, and not {listed(others)}."
         notes.append(Guess(f"{took} To choose, pass sheet='NAME'."))
     rows = enumerate(largest.to_python(skip_empty_area=False), 1)
-    return Grid(filled_rows((line, list(map(_text, row))) for line, row in rows if line > skip))
+    grid = Grid(filled_rows((line, list(map(_text, row))) for line, row in rows if line > skip))
+    cells = {row.line: row.cells for row in grid.rows}
+    for (top, left), (bottom, right) in largest.merged_cell_ranges if merges else []:
+        # A cell merged downwards shows its value beside every row, but only the first stores it.
+        if left == right and left < len(first := cells.get(top + 1, [])):
+            for line in filter(cells.__contains__, range(top + 2, bottom + 2)):
+                cells[line][left] = first[left]
+    if cells and largest.width == 1 and (sep or _UNSPLIT.match(grid.rows[0].cells[-1])):
+        # Excel leaves a CSV file in one column when it expects another separator.
+        lines = [cells.get(line, [""])[-1] + "\n" for line in range(1, max(cells) + 1)]
+        return split_text(lines, sep, 0, notes)
+    return grid
 
 
 def _require_small_when_unpacked(contents: bytes) -> None:

@@ -140,3 +140,10 @@ def test_accounts_synonyms_and_dashes(column, cells, values):
 
 def test_a_missing_code_matches_with_trailing_zeros(column):
     assert column(["-999.00", "-999", "-999.5"], missing="-999") == [None, None, -999.5]
+
+
+@pytest.mark.parametrize(
+    "cell", ["20240310T143807", "2024/03/10 3:38:07 PM GMT+1", "2024/03/10 8:08:07 PM GMT+5:30"]
+)
+def test_compact_and_google_forms_timestamps(read, cell):
+    assert str(read(f"when,x\n{cell},1\n")["when"][0]) == "2024-03-10 14:38:07"

@@ -169,3 +169,31 @@ def test_subtotals_are_skipped(read, label):
 
 def test_a_level_called_total_is_data(read):
     assert len(read("cover,light\npart,3\nnone,8\ntotal,1\npart,4\ntotal,0.5\nnone,9\n")) == 6
+
+
+def test_aligned_columns_may_be_one_space_apart(read):
+    table = read(
+        "Full name Height (cm) Mark\nAnna Lee  170         pass\nBo Diaz   182         fail\n"
+    )
+    assert list(table) == ["Full name", "Height (cm)", "Mark"]
+    assert table["Full name"].tolist() == ["Anna Lee", "Bo Diaz"]
+
+
+def test_a_spaced_header_taken_for_a_title_warns(read):
+    text = "petal length petal width\n1.5 2\n2.5 3\n3.5 1\n"
+    with pytest.warns(GuessWarning, match="skip=1"):
+        assert read(text).equals(read(text, skip=1))
+
+
+def test_one_named_column_of_decimal_commas(read):
+    text = "Gewicht\n5,23\n4,1\n6,05\n"
+    with pytest.warns(GuessWarning, match="sep=','"):
+        assert read(text).to_dict("list") == {"Gewicht": [5.23, 4.1, 6.05]}
+    assert read(text, sep=",").shape == (3, 2)
+
+
+def test_cells_beside_the_table_are_skipped(read):
+    table = read(NUMBERS.replace("\n", ",,,\n").replace("3,a,,,", "3,a,,mean,5.9"))
+    assert_frame_equal(table, read(NUMBERS))
+    assert "right of the table" in table.attrs["notes"][0]
+    assert read("a,b,\n1,2,\n3,4,late\n5,6,\n").shape == (3, 3)

@@ -93,3 +93,19 @@ def test_arff(read):
         "note": ["it's, café", "None", "x"],
         "grade": ["1", "2", "gap"],
     }
+
+
+def test_a_cell_merged_downwards_counts_in_each_row(read):
+    rows = [["x", "kind"], [1, "a"], [2], [3, "b"], [4], [5]]
+    book, file = openpyxl.load_workbook(BytesIO(xlsx(data=rows))), BytesIO()
+    book["data"].merge_cells("B2:B3")
+    book["data"].merge_cells("B4:B5")
+    book.save(file)
+    assert read(file.getvalue())["kind"].fillna("gap").tolist() == ["a", "a", "b", "b", "gap"]
+
+
+def test_csv_lines_in_one_column_are_split(read):
+    assert read(xlsx(data=[["x,y"], ["1.5,a"]])).to_dict("list") == {"x": [1.5], "y": ["a"]}
+    assert read(xlsx(data=[["x:y"], ["1.5:a"]]), sep=":").shape == (1, 2)
+    assert read(xlsx(data=[["Weight, kg"], ["2,5"]])).to_dict("list") == {"Weight, kg": [2.5]}
+    assert read(xlsx(data=[["2,5"], ["3,5"]])).shape == (2, 1)
