@@ -81,7 +81,8 @@ def scatter_classes(
 
 def grid_over(points: ArrayLike, size: int = 150, margin: float = 0.08) -> Floats:
     """size² points, row by row, that cover the plane around `points`: for `shade_regions`."""
-    low, high = np.min(points, axis=0), np.max(points, axis=0)
+    points = np.asarray(points)
+    low, high = points.min(axis=0), points.max(axis=0)
     across, up = np.linspace(low - margin * (high - low), high + margin * (high - low), size).T
     return np.column_stack([np.tile(across, size), np.repeat(up, size)])
 

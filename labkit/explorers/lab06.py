@@ -35,7 +35,7 @@ def _half_steps(X: Floats, start: Floats, refill: bool) -> list[Frame]:
     frames: list[Frame] = []
 
     def add(news: str, labels: Ints, centres: Floats, assigned_by: Floats) -> None:
-        inertia = squared_errors(X, centres, labels).sum()
+        inertia = float(squared_errors(X, centres, labels).sum())
         frames.append(Frame(news, labels, centres, assigned_by, inertia))
 
     for labels, centres, settled in lloyd_steps(X, start, refill):

@@ -34,16 +34,16 @@ ACTIVATIONS = {
     "sigmoid": Activation(
         output=expit,
         targets=lambda T: T,
-        cost=lambda Z, T: sigmoid_and_cross_entropy(Z, T)[1].sum(),
+        cost=lambda Z, T: float(sigmoid_and_cross_entropy(Z, T)[1].sum()),
         # The slope is at most 1/4, so a typical row does not overshoot. No error exceeds 1.
-        first_rate=lambda squares: 4 / squares.mean(),
+        first_rate=lambda squares: 4 / float(squares.mean()),
     ),
     "linear": Activation(
         output=lambda Z: Z,
         targets=lambda T: 2 * T - 1,
-        cost=lambda Z, T: np.sum((T - Z) ** 2) / (2 * len(Z)),
+        cost=lambda Z, T: float(np.sum((T - Z) ** 2)) / (2 * len(Z)),
         # Errors have no bound and can feed on each other, so no row at all may overshoot.
-        first_rate=lambda squares: 1 / squares.max(),
+        first_rate=lambda squares: 1 / float(squares.max()),
     ),
 }
 

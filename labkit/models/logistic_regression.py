@@ -111,8 +111,8 @@ class LogisticRegression(OneVsAll):
             steps = descent_steps(X, T, self.learning_rate, penalty)
         costs = []
         for step in islice(steps, self.max_iter + 1):
-            costs.append(step.cost.sum())
+            costs.append(float(step.cost.sum()))
             converged = self.tol is not None and np.abs(step.gradient).max() <= self.tol
             if converged or not np.isfinite(costs[-1]):
                 break
-        return step.W, costs, converged
+        return step.W, costs, bool(converged)

@@ -15,7 +15,8 @@ from labkit.arrays import with_bias
 from labkit.models.logistic_regression import momentum_steps, step_at
 from tests.models.test_neurons import table
 
-pytestmark = pytest.mark.filterwarnings("error")
+# scikit-learn 1.10 prefers alpha to C, but the last release for Python 3.11 has only C.
+pytestmark = pytest.mark.filterwarnings("error", "ignore:'C' was deprecated:FutureWarning")
 seeds = st.integers(0, 10_000)
 
 

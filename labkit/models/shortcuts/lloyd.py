@@ -132,5 +132,5 @@ class RunningMeans:
             rows = self._rows(moved[block])
             self.sums += cluster_sums(rows, labels[moved[block]], len(sizes))
             self.sums -= cluster_sums(rows, self.labels[moved[block]], len(sizes))
-            self.largest = max(self.largest, rows.max(), -rows.min())
-        return self.largest < 1000 * np.abs(self.sums).max(axis=1).min()
+            self.largest = max(self.largest, float(rows.max()), -float(rows.min()))
+        return self.largest < 1000 * float(np.abs(self.sums).max(axis=1).min())

@@ -20,7 +20,7 @@ def nearest_rows(train: Floats, queries: Floats, k: int) -> tuple[Floats, Ints]:
     """Each query's k nearest as (distances, rows), nearest first; ties go to the earlier row."""
     train, queries = np.ascontiguousarray(train), np.ascontiguousarray(queries)  # to pick rows fast
     if shift := _shift_into_range(train, queries):
-        train, queries = (np.ldexp(table, shift, dtype=float) for table in (train, queries))
+        train, queries = (np.ldexp(table.astype(float), shift) for table in (train, queries))
     distances, rows, crowded = _search(train, queries, k, main_axes(train, len(queries), k))
     if crowded.any():
         kept = _first_copies(train, k)
