@@ -3,7 +3,7 @@
 import json
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from labkit.paths import NOTEBOOKS
@@ -41,7 +41,7 @@ class Lab:
     def title(self) -> str:
         return self.text[0].splitlines()[0].lstrip("# ")
 
-    @property
+    @cached_property
     def solutions(self) -> dict[str, str]:
         return {name: source for source in self.code if (name := exercise_name(source))}
 

@@ -9,7 +9,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
-from labkit.course.marks import add_grading_metadata
+from labkit.course.grading_metadata import add_grading_metadata
 from labkit.worked import find_lab, labs
 
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}

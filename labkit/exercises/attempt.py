@@ -80,10 +80,17 @@ def attempt(exercise: Exercise, function: Function) -> list[Trial]:
 def _solved_cases(exercise: Exercise) -> list[tuple[str, Arguments, Outcome]]:
     ordinary = [("", arguments) for arguments in exercise.cases(np.random.default_rng(0))]
     solution = getattr(right, exercise.name)
-    return [
+    solved = [
         (edge, arguments, _viewed_call(exercise, solution, arguments))
         for edge, arguments in [*ordinary, *exercise.edge_cases.items()]
     ]
+    for _, _, outcome in solved:
+        if outcome.error and not outcome.refused:
+            raise RuntimeError(
+                f"The worked solution of {exercise.name} fails. It may use only its notebook's "
+                "imports and earlier exercises."
+            ) from outcome.error
+    return solved
 
 
 def _viewed_call(exercise: Exercise, function: Function, arguments: Arguments) -> Outcome:

@@ -15,9 +15,9 @@ from typing import Any
 
 from labkit.exercises.exercise import Arguments, Function
 
-# The cases take milliseconds. Counting lines too keeps a slow import or a busy machine from
+# The cases take milliseconds. Counting steps too keeps a slow import or a busy machine from
 # looking like an endless loop; the longer waits are for loops whose every turn is slow.
-PATIENCE = {20_000: 2.0, 300: 6.0, 0: 30.0}  # the seconds allowed, once so many lines have run
+PATIENCE = {200_000: 2.0, 3000: 6.0, 0: 30.0}  # the seconds allowed, once so many steps have run
 
 
 class NeverEnds(BaseException):
@@ -62,15 +62,16 @@ def call(function: Function, arguments: Arguments = ()) -> Outcome:
 @contextmanager
 def _stopping_endless_loops(namespace: object) -> Iterator[None]:
     # A trace function works on every platform and thread, and interrupts no library's code.
-    start, lines, soonest = time.monotonic(), 0, min(PATIENCE.values())
+    start, steps, soonest = time.monotonic(), 0, min(PATIENCE.values())
 
     def trace(frame: FrameType, _event: str, _arg: object) -> Any:
-        nonlocal lines
+        nonlocal steps
         if frame.f_globals is not namespace:
             return None
-        lines += 1
+        frame.f_trace_opcodes = True  # `while True: pass` never starts a new line
+        steps += 1
         elapsed = time.monotonic() - start
-        if elapsed > soonest and any(lines > n and elapsed > s for n, s in PATIENCE.items()):
+        if elapsed > soonest and any(steps > n and elapsed > s for n, s in PATIENCE.items()):
             raise NeverEnds
         return trace
 

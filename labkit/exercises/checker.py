@@ -2,7 +2,10 @@
 
 import os
 
+from IPython.display import display
+
 from labkit.exercises.attempt import attempt
+from labkit.exercises.calling import NeverEnds
 from labkit.exercises.diagnosis import diagnose
 from labkit.exercises.earlier import earlier_exercises, list_taken_for_array
 from labkit.exercises.exercise import Function, find_exercise
@@ -22,8 +25,6 @@ def check(function: Function) -> Result:
 
 def ready(*functions: Function) -> bool:
     """Whether all these exercises pass. If not, say which of them the cell is waiting for."""
-    from IPython.display import display
-
     waiting = [
         f"`{result.name}` ({result.status})" for result in map(judge, functions) if not result
     ]
@@ -42,8 +43,8 @@ def judge(function: Function, name: str | None = None) -> Result:
     failures = [trial for trial in trials if not trial.passed]
     if not failures:
         return Result(name, "passed")
-    namespace = getattr(function, "__globals__", {})
-    if is_blank(function) and failures[0].got.value is None:
+    namespace, first = getattr(function, "__globals__", {}), failures[0].got
+    if is_blank(function) and first.value is None and not isinstance(first.error, NeverEnds):
         result = Result(name, "not attempted")
         earlier = _first_unfinished(earlier_exercises(name, getattr(right, name), namespace))
         if earlier is not None:

@@ -36,14 +36,20 @@ class Exercise:
 
 
 def lab_of(name: str) -> Lab:
-    for lab in labs():
-        if name in lab.solutions:
-            return lab
+    homes = [lab for lab in labs() if name in lab.solutions]
+    if len(homes) > 1:
+        numbers = " and ".join(lab.number for lab in homes)
+        raise ValueError(f"{name!r} is an exercise in labs {numbers}. Rename one.")
+    if homes:
+        return homes[0]
     similar = get_close_matches(name, [known for lab in labs() for known in lab.solutions], n=1)
     advice = f"Did you mean {similar[0]}?" if similar else "Keep the name that the notebook gives."
     raise ValueError(f"There is no exercise called {name!r}. {advice}")
 
 
 def find_exercise(name: str) -> Exercise:
-    definitions = vars(import_module(f"labkit.exercises.lab{lab_of(name).number}")).values()
-    return {each.name: each for each in definitions if isinstance(each, Exercise)}[name]
+    module = import_module(f"labkit.exercises.lab{lab_of(name).number}")
+    for each in vars(module).values():
+        if isinstance(each, Exercise) and each.name == name:
+            return each
+    raise ValueError(f"{module.__name__} has no Exercise called {name!r}: see docs/teaching.md.")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
+from IPython.display import display
 
 from labkit.exercises.attempt import Trial
 from labkit.exercises.calling import NeverEnds, Outcome
@@ -38,7 +39,8 @@ class Note:
             f'<div style="display:flex;gap:1em;margin-top:.3em">'
             f'<span style="flex:0 0 {7 * bool(label)}em;text-align:right">'
             f"{html.escape(label)}</span>"
-            f'<pre style="margin:0;overflow-x:auto">{html.escape(value)}</pre></div>'
+            '<pre style="margin:0;overflow-x:auto;background:none">'
+            f"{html.escape(value)}</pre></div>"
             for label, value in self.values.items()
         ]
         body = [*map(_paragraph, self.sentences), *rows, _paragraph(self.footer)]
@@ -72,6 +74,10 @@ class Result(Note):
 
     def __bool__(self) -> bool:
         return self.status == "passed"
+
+    def _ipython_display_(self) -> None:
+        # As a cell's value, nbgrader would try to read the verdict as a number of points.
+        display({"text/plain": repr(self), "text/html": self._repr_html_()}, raw=True)
 
 
 def _unrecognised(trial: Trial) -> str:

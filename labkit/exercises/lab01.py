@@ -117,7 +117,7 @@ SLOPE_THROUGH_ORIGIN = Exercise(
 
 
 def _line_with_slope(x: Floats, y: Floats, slope: float) -> tuple[float, float]:
-    return y.mean() - slope * x.mean(), slope
+    return float(y.mean() - slope * x.mean()), slope
 
 
 def _slope(x: Floats, y: Floats) -> float:

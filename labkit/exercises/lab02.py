@@ -420,7 +420,7 @@ def _penalised_problems(rng: Generator) -> list[Arguments]:
     return [(weights(rng, m + 1), rows(rng, n, m), targets(rng, n), s) for n, m, s in settings]
 
 
-def _plus(pull: Callable[[Floats, int, int], Floats], exempt: int | slice = 0) -> Function:
+def _plus(pull: Function, exempt: int | slice = 0) -> Function:
     """The gradient plus λ times `pull(w, M, n)`, but for the exempt weights."""
 
     def penalised(w: Floats, X: Floats, t: Floats, strength: float) -> Floats:

@@ -102,7 +102,8 @@ def _masking_in_place(D: Floats) -> tuple[int, int]:
 
 
 def _last_of_ties(D: Floats) -> tuple[int, int]:
-    return tuple(np.argwhere(np.triu(_off_diagonal(D).min() == D, 1))[-1])
+    i, j = np.argwhere(np.triu(_off_diagonal(D).min() == D, 1))[-1]
+    return int(i), int(j)
 
 
 NEAREST_PAIR = Exercise(

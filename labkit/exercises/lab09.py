@@ -6,7 +6,14 @@ import numpy as np
 
 from labkit.backend import keras
 from labkit.exercises.exercise import Exercise, Function
-from labkit.exercises.layouts import Layers, Layout, Slips, describe, mistakes_of, slips_of_keras
+from labkit.exercises.network_layouts import (
+    Layers,
+    Layout,
+    Slips,
+    describe,
+    mistakes_of,
+    slips_of_keras,
+)
 from labkit.exercises.reference import right
 
 

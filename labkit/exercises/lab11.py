@@ -101,10 +101,10 @@ KERNEL_DENSITY = Exercise(
 
 
 def _mad(samples: Floats) -> float:
-    return np.median(abs(samples - np.median(samples)))
+    return float(np.median(abs(samples - np.median(samples))))
 
 
-def _shrinking(sigma: Callable[[Floats], float]) -> Function:
+def _shrinking(sigma: Function) -> Function:
     return lambda samples: sigma(samples) * (4 / (3 * len(samples))) ** 0.2
 
 
@@ -164,7 +164,7 @@ def _labelled_tables(rng: Generator) -> Iterator[Arguments]:
         yield numbers(rng, len(y), factors), y
 
 
-def _by_class(weight: Callable[[Floats, Floats], Floats]) -> Function:
+def _by_class(weight: Function) -> Function:
     """Factors x classes of `weight(the class's rows, all the rows)`."""
     return lambda X, y: np.transpose([weight(X[y == label], X) for label in np.unique(y)])
 

@@ -4,6 +4,8 @@ import ast
 from functools import cache
 from typing import Any
 
+from IPython.core.inputtransformer2 import TransformerManager
+
 from labkit.exercises.exercise import Function, lab_of
 from labkit.worked import find_lab
 
@@ -27,9 +29,10 @@ def _namespace(lab_number: str) -> dict[str, Any]:
     solutions.body[:0] = [
         node
         for source in lab.code
-        for node in ast.parse(source).body
+        if "import" in source
+        for node in ast.parse(TransformerManager().transform_cell(source)).body
         if isinstance(node, ast.Import | ast.ImportFrom)
-        and any((alias.asname or alias.name) in used for alias in node.names)
+        and any((alias.asname or alias.name.partition(".")[0]) in used for alias in node.names)
     ]
     namespace: dict[str, Any] = {}
     exec(compile(solutions, f"<solutions of lab {lab_number}>", "exec"), namespace)

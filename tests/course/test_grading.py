@@ -1,7 +1,9 @@
 """The real nbgrader round trip: generate, autograde, export and feedback."""
 
+import os
 import subprocess
 import sys
+import sysconfig
 from importlib.util import find_spec
 
 import nbformat
@@ -9,7 +11,7 @@ import pandas as pd
 import pytest
 
 from labkit.cli import main
-from labkit.course.marks import POINTS_PER_ANSWER, POINTS_PER_EXERCISE
+from labkit.course.grading_metadata import POINTS_PER_ANSWER, POINTS_PER_EXERCISE
 from labkit.worked import find_lab
 from tests.notebook_tools import set_exercise
 
@@ -35,10 +37,12 @@ PLANTED = {
 
 
 def nbgrader(course, *arguments):
-    done = subprocess.run(
-        [sys.executable, "-m", "nbgrader", *arguments], cwd=course, capture_output=True, text=True
-    )
+    # As in an active environment: nbgrader looks for alembic on the path.
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    command, env = [sys.executable, "-m", "nbgrader", *arguments], os.environ | {"PATH": path}
+    done = subprocess.run(command, cwd=course, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+    assert "cannot be converted to a float" not in done.stderr
 
 
 def submit(course, student, lab, exercises):

@@ -5,7 +5,7 @@ from copy import deepcopy
 
 import pytest
 
-from labkit.course.marks import add_grading_metadata
+from labkit.course.grading_metadata import add_grading_metadata
 from labkit.worked import labs
 from tests.notebook_tools import worked_notebook
 

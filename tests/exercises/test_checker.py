@@ -80,6 +80,12 @@ def test_an_endless_loop_is_stopped_even_inside_try(monkeypatch):
     assert len(repr(result)) < 2000
 
 
+@pytest.mark.parametrize("body", ["while True: pass", "while True:\n        pass"])
+def test_an_empty_endless_loop_is_stopped(body, monkeypatch):
+    monkeypatch.setattr(calling, "PATIENCE", {1000: 0.05})
+    assert "never finished" in slope(body).mistake
+
+
 def test_it_does_not_guess():
     result = slope("return np.sin(x @ y)")
     assert (result.status, result.mistake) == ("wrong", None)

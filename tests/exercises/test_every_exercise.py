@@ -54,8 +54,3 @@ class TestExercise:
 
     def test_there_are_hints(self, name):
         assert len(find_exercise(name).hints) >= 3
-
-
-def test_no_two_exercises_share_a_name():
-    names = [name for lab in labs() for name in lab.solutions]
-    assert len(names) == len(set(names))

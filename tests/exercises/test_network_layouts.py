@@ -6,7 +6,7 @@ pytest.importorskip("labkit.backend")
 
 from labkit import check
 from labkit.backend import keras, tf
-from labkit.exercises.layouts import describe
+from labkit.exercises.network_layouts import describe
 
 Dense, Input, Sequential = keras.layers.Dense, keras.Input, keras.Sequential
 pytestmark = pytest.mark.filterwarnings("ignore:Do not pass an `input_shape`")
