@@ -54,9 +54,7 @@ def race(
         peers["scikit-learn's k-d tree"] = scikit_learn("kd_tree")
     if float32_suffices:
         # On MNIST, faiss takes 1.7 times as long if it is given all the queries at once.
-        batches = np.array_split(
-            queries32, -(-len(queries) // (1000 if train.shape[1] > 100 else 10_000))
-        )
+        batches = np.array_split(queries32, 10 if len(queries) >= 10_000 else 1)
         peers["faiss"] = lambda: np.sqrt(np.vstack([faiss.knn(b, train32, 5)[0] for b in batches]))
     return Race(
         f"kNN, {name}, {len(queries):,} queries in {len(train):,} x {train.shape[1]}",

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 
@@ -42,12 +44,13 @@ def explore_posterior(table: pd.DataFrame | None = None) -> Explorer:
     pulls.axvline(0.5, color=GREY, linestyle=":")
     pulls.set(xlim=(-0.06, 1.06), xlabel=f"P({plain(classes[-1])}), given the attributes so far")
 
-    def prepare(a: float) -> list[CategoricalNB]:
+    @cache
+    def models(a: float) -> list[CategoricalNB]:
         """A model of the first attribute, one of the first two, and so on."""
         return [CategoricalNB(a).fit(X[:, :count], y) for count in stages[1:]]
 
-    def draw(prepared: list[CategoricalNB]) -> str:
-        day, whole = np.array([each.value for each in menus.values()]), prepared[-1]
+    def draw(a: float) -> str:
+        day, whole = np.array([each.value for each in menus.values()]), models(a)[-1]
         tables = zip(whole.feature_log_prob_, whole.categories_, day)
         likelihoods = [np.exp(logs[:, known == level].ravel()) for logs, known, level in tables]
         for c, factors in enumerate(np.transpose([whole.class_prior_, *likelihoods])):
@@ -56,7 +59,7 @@ def explore_posterior(table: pd.DataFrame | None = None) -> Explorer:
             for place, factor in zip(places, factors):
                 bars.text(factor + 0.01, place, f"{factor:.2f}", va="center", fontsize="small")
 
-        so_far = [model.predict_proba([day[: model.n_features_in_]])[0] for model in prepared]
+        so_far = [model.predict_proba([day[: model.n_features_in_]])[0] for model in models(a)]
         path = np.array([whole.class_prior_, *so_far])[:, -1]
         pulls.vlines(path[:-1], stages[:-1], stages[1:], color=GREY, linewidth=0.8)
         for stage, before, after in zip(stages, [path[0], *path], path):
@@ -70,4 +73,4 @@ def explore_posterior(table: pd.DataFrame | None = None) -> Explorer:
         return f"{', '.join(day)}\n{shares}: the verdict is {whole.predict([day])[0]}"
 
     smoothing = ladder("smoothing a", 0, [0, 0.1, 0.5, 1, 2, 10, 100])
-    return Explorer("the pull of each attribute", figure, draw, prepare, **menus, a=smoothing)
+    return Explorer("the pull of each attribute", figure, draw, **menus, a=smoothing)

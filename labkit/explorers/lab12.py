@@ -37,8 +37,9 @@ def explore_mistakes(
     if not problem.has_classes:
         figure.colorbar(shades, ax=rows, label=_label(y.name))
     bars.set_xlabel("% of tests that were wrong" if problem.has_classes else "mean size of miss")
+    bars.set(xlim=(0, 1.25), xticks=[])  # the bars carry their numbers, so no model needs new ticks
 
-    def prepare(model: str, across: str, up: str) -> pd.DataFrame:
+    def prepare(across: str, up: str) -> tuple[pd.DataFrame, pd.Series]:
         places = [
             _place(rows, "x", choices[across], y.index),
             _place(rows, "y", choices[up], y.index),
@@ -50,21 +51,22 @@ def explore_mistakes(
             rows.scatter(*places, c=shades.to_rgba(y.to_numpy()), s=16)
         groups = _groups(choices[across])
         names = groups.cat.categories
-        by_group = errors[model].groupby(groups, observed=False).mean().fillna(0)
-        bars.barh(range(len(names)), by_group, color=BLUE)
         bars.set_yticks(range(len(names)), [_label(name, 22) for name in names], size="small")
-        bars.set(title=f"by {_label(across)}", xlim=(0, 1.05 * by_group.max() or 1))
+        bars.set(title=f"by {_label(across)}")
         bars.set_ylim(len(names) - 0.5, -0.5)
         figure.set_layout_engine("constrained")  # other columns have other tick labels
-        return pd.DataFrame(np.transpose(places), y.index)
+        return pd.DataFrame(np.transpose(places), y.index), groups
 
-    def draw(prepared: pd.DataFrame, model: str) -> str:
-        error = errors[model]
+    def draw(prepared: tuple[pd.DataFrame, pd.Series], model: str) -> str:
+        (places, groups), error = prepared, errors[model]
+        by_group = error.groupby(groups, observed=False).mean().fillna(0)
+        drawn = bars.barh(range(len(by_group)), by_group / (by_group.max() or 1), color=BLUE)
+        bars.bar_label(drawn, [f"{each:.3g}" for each in by_group], padding=3)
         most = MOST_RINGS if problem.has_classes else min(MOST_RINGS, len(y) // 10 + 1)
         worst = error.reindex(y.index).loc[lambda each: each > 0].nlargest(most)
         sizes = 50 + 150 * worst / error.max()
         rows.scatter(
-            *prepared.loc[worst.index].T.to_numpy(), sizes, facecolors="none", edgecolors="k"
+            *places.loc[worst.index].T.to_numpy(), sizes, facecolors="none", edgecolors="k"
         )
         if problem.has_classes:
             return (

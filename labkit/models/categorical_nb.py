@@ -50,7 +50,9 @@ class CategoricalNB(BayesClassifier):
         self._book = Codebook(table, listed)
         codes, sizes = self._book.encode(table), self._book.sizes
         classes = range(len(self.classes_))
-        self._counts = np.array([tally(codes[class_of_row == c], sizes) for c in classes])
+        self._counts = np.array(
+            [tally(codes.compress(class_of_row == c, 0), sizes) for c in classes]
+        )
         self._learn_levels(table, numbers, listed)
 
         above = self._counts + float(self.alpha)

@@ -12,6 +12,7 @@ from sklearn.utils.validation import validate_data
 from labkit.arrays import Floats, Ints, Labels
 from labkit.models.architecture import Architecture, apply_layer
 from labkit.models.network import FLOATS, Network
+from labkit.models.shortcuts.blocks import blocks
 from labkit.models.validation import (
     labelled_rows,
     query_rows,
@@ -30,7 +31,8 @@ class Scale:
     def __init__(self, X: Floats) -> None:
         extent = np.ptp(X, axis=0)
         self.centre = X.mean(axis=0, dtype=float).astype(X.dtype)
-        deviation = X.std(axis=0, mean=self.centre[None])
+        squares = sum(np.square(X[b] - self.centre).sum(axis=0) for b in blocks(*X.shape))
+        deviation = np.sqrt(squares / len(X))  # as `X.std` would give, without a copy of X
         self.spread = np.where(extent > 0, np.maximum(deviation, extent / 10), 0)
 
     def apply(self, X: Floats) -> Floats:

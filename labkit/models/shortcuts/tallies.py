@@ -19,7 +19,8 @@ def tally(codes: Ints, sizes: Ints) -> Ints:
     """How many rows fall in each slot."""
     starts, counts = first_slots(sizes), np.zeros(sizes.sum(), int)
     if codes.max() <= 1:  # counting ones is adding, which is many times quicker
-        ones = codes.sum(axis=0, dtype=np.min_scalar_type(len(codes)))
+        in_a_byte = blocks(len(codes), values=255)  # bytes add up quickest
+        ones = np.sum([codes[block].sum(axis=0, dtype=np.uint8) for block in in_a_byte], 0, int)
         counts[starts], counts[starts + 1] = len(codes) - ones, ones
         return counts
     for block in blocks(len(codes), len(sizes), max(CACHED_VALUES, 2 * len(counts))):
