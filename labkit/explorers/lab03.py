@@ -1,8 +1,7 @@
 """Lab 03's explorer: how each attribute of a day pulls the posterior."""
 
-from typing import Any
-
 from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
