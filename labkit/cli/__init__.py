@@ -1,0 +1,27 @@
+"""The `labkit` command. Each subcommand imports what it needs, so that `--help` is instant."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from labkit.cli import copies, demo, evaluate, marks
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    try:
+        return options.run(options) or 0
+    except (ValueError, OSError) as error:
+        print(f"labkit: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="labkit", description="A machine-learning lab course.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    for group in (copies, marks, demo, evaluate):
+        group.add_commands(commands)
+    return parser
