@@ -4,7 +4,7 @@ data/README.md gives the origin and licence of each.
 """
 
 import hashlib
-from io import BytesIO
+import re
 from pathlib import Path
 from urllib.request import urlopen
 
@@ -19,49 +19,62 @@ TURKISH_URL = "https://archive.ics.uci.edu/ml/machine-learning-databases/00247/d
 _RESTORE = "Restore it with `git restore data` in the course folder, or install labkit again."
 
 
+def file_path(name: str) -> Path:
+    """Where a bundled file such as "iris.csv" is, for code that reads the file itself."""
+    names = sorted(_checksums())
+    if name not in names:
+        raise ValueError(f"There is no data file {name!r}. The files are {', '.join(names)}.")
+    path = DATA / name
+    if not path.exists():
+        raise FileNotFoundError(f"The data file {path} is missing. {_RESTORE}")
+    if hashlib.sha256(path.read_bytes()).hexdigest() != _checksums()[name]:
+        raise ValueError(f"The data file {path} is damaged: its checksum is wrong. {_RESTORE}")
+    return path
+
+
 def load_data0() -> pd.DataFrame:
     """200 generated points near a line, with a column of ones."""
-    return pd.read_csv(_bundled("data0.txt"), sep="\t", names=["ones", "x", "y"])
+    return pd.read_csv(file_path("data0.txt"), sep="\t", names=["ones", "x", "y"])
 
 
 def load_iris() -> pd.DataFrame:
     """150 flowers: four lengths in centimetres, and the species."""
-    return pd.read_csv(_bundled("iris.csv"))
+    return pd.read_csv(file_path("iris.csv"))
 
 
 def load_wine() -> pd.DataFrame:
     """178 wines: 13 chemical measurements, and the cultivar."""
-    return pd.read_csv(_bundled("wine.csv"))
+    return pd.read_csv(file_path("wine.csv"))
 
 
 def load_breast_cancer() -> pd.DataFrame:
     """569 tumours: 30 measurements of cell nuclei, and the diagnosis."""
-    return pd.read_csv(_bundled("breast_cancer.csv"))
+    return pd.read_csv(file_path("breast_cancer.csv"))
 
 
 def load_letters() -> pd.DataFrame:
     """20,000 printed capitals: 16 whole-number features, and the letter."""
-    return pd.read_csv(_bundled("letters.csv"))
+    return pd.read_csv(file_path("letters.csv"))
 
 
 def load_weather() -> pd.DataFrame:
-    """14 days, all in words: outlook, temperature, humidity, windy, and whether to play."""
-    return pd.read_csv(_bundled("weather.csv"), dtype=str)
+    """14 days, all categorical: outlook, temperature, humidity, windy, and whether to play."""
+    return pd.read_csv(file_path("weather.csv"), dtype=str)
 
 
 def load_titanic() -> pd.DataFrame:
-    """2,201 people, all in words: class, sex, age, and whether they survived."""
-    return pd.read_csv(_bundled("titanic.csv"))
+    """2,201 people, all categorical: class, sex, age, and whether they survived."""
+    return pd.read_csv(file_path("titanic.csv"))
 
 
 def load_mtcars() -> pd.DataFrame:
     """32 cars, indexed by model: ten features (weight in 1,000 lb), and miles per gallon."""
-    return pd.read_csv(_bundled("mtcars.csv"), index_col="model")
+    return pd.read_csv(file_path("mtcars.csv"), index_col="model")
 
 
 def load_stock_returns(x: str = "DAX", y: str = "FTSE") -> pd.DataFrame:
     """1,859 daily log returns, in order, of two of the indices DAX, SMI, CAC and FTSE."""
-    prices = pd.read_csv(_bundled("eu_stock_markets.csv"))
+    prices = pd.read_csv(file_path("eu_stock_markets.csv"))
     if not {x, y} <= set(prices):
         raise ValueError(f"The indices are {', '.join(prices)}; got {x!r} and {y!r}.")
     return np.log(prices[[x, y]]).diff().dropna().reset_index(drop=True)
@@ -69,7 +82,7 @@ def load_stock_returns(x: str = "DAX", y: str = "FTSE") -> pd.DataFrame:
 
 def load_mnist() -> tuple[tuple[Ints, Ints], tuple[Ints, Ints]]:
     """(train images, labels), (test images, labels), in uint8, as Keras's loader gives them."""
-    with np.load(_bundled("mnist.npz")) as arrays:
+    with np.load(file_path("mnist.npz")) as arrays:
         return (arrays["x_train"], arrays["y_train"]), (arrays["x_test"], arrays["y_test"])
 
 
@@ -113,13 +126,7 @@ def _download_turkish_stocks(cached: Path) -> None:
     unchecked.replace(cached)
 
 
-def _bundled(name: str) -> BytesIO:
-    """The contents of a bundled file, once they match the checksum in data/README.md."""
-    path = DATA / name
-    if not path.exists():
-        raise FileNotFoundError(f"The data file {path} is missing. {_RESTORE}")
-    contents = path.read_bytes()
-    checksums = (DATA / "README.md").read_text(encoding="utf-8")
-    if f"{hashlib.sha256(contents).hexdigest()}  {name}" not in checksums:
-        raise ValueError(f"The data file {path} is damaged: its checksum is wrong. {_RESTORE}")
-    return BytesIO(contents)
+def _checksums() -> dict[str, str]:
+    """Each bundled file's SHA-256, as data/README.md lists them."""
+    listing = (DATA / "README.md").read_text(encoding="utf-8")
+    return {name: digest for digest, name in re.findall(r"([0-9a-f]{64})  (\S+)", listing)}

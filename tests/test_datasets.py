@@ -61,6 +61,13 @@ def test_a_missing_or_damaged_file_is_named(tmp_path, monkeypatch):
         datasets.load_mnist()
 
 
+def test_a_file_can_be_read_by_its_path():
+    header = datasets.file_path("eu_stock_markets.csv").read_text().splitlines()[0]
+    assert header == "DAX,SMI,CAC,FTSE"
+    with pytest.raises(ValueError, match=r"no data file 'iris'.*iris\.csv"):
+        datasets.file_path("iris")
+
+
 @pytest.mark.parametrize("name", ["turkish-se-SP500vsMSCI.csv", "data_akbilgic.xlsx"])
 def test_the_users_turkish_file(tables, name):
     returns = datasets.load_turkish_stocks(tables / name)
