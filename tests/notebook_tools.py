@@ -5,6 +5,7 @@ from importlib.util import find_spec
 import nbformat
 import pytest
 
+import labkit.backend  # noqa: F401 (its settings must come before any import of TensorFlow)
 from labkit.course.refresh import execute
 from labkit.worked import find_lab, labs
 

@@ -44,7 +44,7 @@ def test_without_it_the_other_labs_import_and_the_networks_say_what_to_do():
     checks = [f"import labkit.exercises.lab{lab.number}" for lab in others if lab.solutions]
     done = run(BLOCK, *imports, *checks, "print('imported')", "from labkit import MLPClassifier")
     assert done.stdout == "imported\n", done.stderr
-    assert "pip install tensorflow" in done.stderr
+    assert "This needs TensorFlow" in done.stderr
 
 
 def test_without_it_labs_09_and_10_show_advice_and_no_traceback():
@@ -55,5 +55,5 @@ def test_without_it_labs_09_and_10_show_advice_and_no_traceback():
     for cell in cells[1:]:
         (error,) = cell.outputs
         assert error.traceback == error.evalue.splitlines()
-        assert "pip install tensorflow" in error.evalue
+        assert "This needs TensorFlow" in error.evalue
         assert "other labs run without it" in error.evalue

@@ -2,7 +2,7 @@
 
 import pytest
 
-pytest.importorskip("labkit.backend")
+pytest.importorskip("tensorflow")
 
 from labkit import check
 from labkit.backend import keras, tf

@@ -4,7 +4,7 @@ from sklearn.decomposition import PCA
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
-pytest.importorskip("labkit.backend")
+pytest.importorskip("tensorflow")
 
 from labkit import Autoencoder, KNeighborsClassifier, datasets
 from labkit.models import autoencoder

@@ -7,7 +7,7 @@ from sklearn.datasets import make_friedman1
 from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.model_selection import GridSearchCV, train_test_split
 
-pytest.importorskip("labkit.backend")
+pytest.importorskip("tensorflow")
 
 from labkit import MLPClassifier, MLPRegressor, datasets
 from labkit.backend import tf
