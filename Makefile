@@ -27,7 +27,7 @@ lint: .venv/test.installed ## ruff and mypy alone
 notebooks: setup ## run the worked notebooks and store their outputs (LAB=06 for one lab)
 	$(BIN)/python -m labkit.course.refresh $(LAB)
 
-site: .venv/site.installed ## build the worked course as static HTML in site/
+site: setup ## build the worked course as static HTML in site/
 	$(BIN)/python -m labkit.course.site site
 
 bench: .venv/bench.installed ## time labkit beside its peers (ONLY=knn for one topic)

@@ -8,3 +8,8 @@ _ROOT = _PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent
 
 DATA = _ROOT / "data"
 NOTEBOOKS = _ROOT / "notebooks"
+
+
+def course_title() -> str:
+    """What the site, the lecture view and the graders' pages call the course."""
+    return (NOTEBOOKS / "title.txt").read_text(encoding="utf-8-sig").strip()

@@ -38,7 +38,7 @@ def test_the_index_and_the_arrows_reach_every_lab(pages):
 def test_mathematics_is_rendered_and_every_picture_is_there(pages, lab):
     page = pages[f"{lab.path.stem}.html"]
     assert len(page.select("math[display=block]")) == "".join(lab.text).count("$$") // 2
-    for prose in page.select(".text_cell_render"):
+    for prose in page.select(".prose"):
         assert not re.findall(r".*(?:\$|\\[a-z]{2}).*", prose.get_text())
     outputs = [o for cell in worked_notebook(lab.number).cells for o in cell.get("outputs", [])]
     assert len(page.select("img")) == sum("image/png" in o.get("data", {}) for o in outputs)
