@@ -20,10 +20,10 @@ def naive_bayes(
 ) -> tuple[Ints, Ints, float | None]:
     """Classify the rows of `test`, and return (predicted, kept_rows, error_rate).
 
-    Both tables hold codes from 1. `train` has d attributes and then the class; `test` has the
-    same d attributes, with the class or without. `a` is the strength of Laplace smoothing.
+    Both tables hold codes from 1. `train` has d features and then the class; `test` has the
+    same d features, with the class or without. `a` is the strength of Laplace smoothing.
 
-    `levels` gives each attribute's number of levels. With "first row", both tables start with an
+    `levels` gives each feature's number of levels. With "first row", both tables start with an
     extra row of those numbers. With None, the levels are those that `train` holds.
 
     A test row with any other level is reported in an `UnknownLevelWarning`, and left out.
@@ -33,7 +33,7 @@ def naive_bayes(
     train, test = _codes("train", train), _codes("test", test)
     d = train.shape[1] - 1
     if d < 1:
-        raise ValueError("train needs at least two columns: an attribute, and the class.")
+        raise ValueError("train needs at least two columns: a feature, and the class.")
     if test.shape[1] not in (d, d + 1):
         raise ValueError(f"test must have {d} or {d + 1} columns, not {test.shape[1]}.")
     if isinstance(levels, str):
@@ -72,20 +72,20 @@ def _codes(name: str, table: ArrayLike, dimensions: int = 2) -> Ints:
     return values.astype(int)
 
 
-def _level_counts(levels: Sequence[int], attributes: Ints) -> list[int]:
-    counts, d = _codes("levels", levels, dimensions=1), attributes.shape[1]
+def _level_counts(levels: Sequence[int], features: Ints) -> list[int]:
+    counts, d = _codes("levels", levels, dimensions=1), features.shape[1]
     if len(counts) != d:
-        raise ValueError(f"levels must hold {d} counts, one per attribute, not {len(counts)}.")
-    for row, j in np.argwhere(attributes > counts):
+        raise ValueError(f"levels must hold {d} counts, one per feature, not {len(counts)}.")
+    for row, j in np.argwhere(features > counts):
         raise ValueError(
-            f"Attribute {j} holds {attributes[row, j]} in train, but has only {counts[j]} levels."
+            f"Feature {j} holds {features[row, j]} in train, but has only {counts[j]} levels."
         )
     return counts.tolist()
 
 
 def _report(test: Ints, unknown: Bools) -> None:
     reports = [
-        f"Test row {row} is left out: attribute {j} has the unknown level {test[row, j]}."
+        f"Test row {row} is left out: feature {j} has the unknown level {test[row, j]}."
         for row, j in np.argwhere(unknown)
     ]
     if reports:

@@ -1,4 +1,4 @@
-"""Naive Bayes for words and codes: count each level of each attribute in each class."""
+"""Naive Bayes for words and codes: count each level of each feature in each class."""
 
 import warnings
 from collections.abc import Collection, Sequence
@@ -25,12 +25,12 @@ class UnknownLevelWarning(UserWarning):
 class CategoricalNB(BayesClassifier):
     """Naive Bayes with P(level | class) = (count + alpha) / (rows of the class + alpha x levels).
 
-    `levels` has an entry per attribute: a list of its levels, their number, or None for those
-    seen in training. A single number stands for every attribute. Where training shows fewer
+    `levels` has an entry per feature: a list of its levels, their number, or None for those
+    seen in training. A single number stands for every feature. Where training shows fewer
     levels than that number, any new value is taken to be one of the rest.
 
     A level that was neither seen nor declared says nothing about the class. The row is judged by
-    its other attributes, with an `UnknownLevelWarning`.
+    its other features, with an `UnknownLevelWarning`.
 
     With `alpha=0` every class can score zero. The answer is then the one that an ever smaller
     alpha tends to: the classes with the fewest zero counts share all the probability.
@@ -100,28 +100,28 @@ class CategoricalNB(BayesClassifier):
 
     def _name(self, j: int) -> str:
         names = getattr(self, "feature_names_in_", range(self.n_features_in_))
-        return f"Attribute {names[j]!r}"
+        return f"Feature {names[j]!r}"
 
-    def _by_attribute(self, slots: np.ndarray) -> list[np.ndarray]:
+    def _by_feature(self, slots: np.ndarray) -> list[np.ndarray]:
         cuts = first_slots(self._book.sizes)[1:]
         pieces = zip(np.split(slots, cuts, axis=-1), np.split(self._named, cuts))
         return [piece[..., named] for piece, named in pieces]
 
     @property
     def categories_(self) -> list[Labels]:
-        """Each attribute's levels: as listed, or else those seen, in sorted order."""
+        """Each feature's levels: as listed, or else those seen, in sorted order."""
         slots = [value for values in self._book.values for value in (*values, None)]
-        return self._by_attribute(np.array(slots, dtype=object))
+        return self._by_feature(np.array(slots, dtype=object))
 
     @property
     def category_count_(self) -> list[Ints]:
-        """A table per attribute, classes x `categories_`, of training rows."""
-        return self._by_attribute(self._counts)
+        """A table per feature, classes x `categories_`, of training rows."""
+        return self._by_feature(self._counts)
 
     @property
     def feature_log_prob_(self) -> list[Floats]:
-        """A table per attribute, classes x `categories_`, of log P(level | class)."""
-        return self._by_attribute(np.where(self._is_zero, -np.inf, self._log_factors))
+        """A table per feature, classes x `categories_`, of log P(level | class)."""
+        return self._by_feature(np.where(self._is_zero, -np.inf, self._log_factors))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -130,10 +130,10 @@ class CategoricalNB(BayesClassifier):
 
 
 def _declarations(levels: Any, width: int) -> tuple[Ints, dict[int, list[Any]]]:
-    """The number of levels declared for each attribute (or 0), and the lists, by attribute."""
+    """The number of levels declared for each feature (or 0), and the lists, by feature."""
     entries = [levels] * width if levels is None or isinstance(levels, Integral) else levels
     if not isinstance(entries, list | tuple | np.ndarray) or len(entries) != width:
-        raise ValueError(f"levels must list an entry for each of {width} attributes: {levels!r}")
+        raise ValueError(f"levels must list an entry for each of {width} features: {levels!r}")
     numbers, listed = np.zeros(width, int), {}
     for j, entry in enumerate(entries):
         if isinstance(entry, Integral) and int(entry) > 0:

@@ -1,4 +1,4 @@
-"""Naive Bayes for numbers: a bell curve for each attribute in each class."""
+"""Naive Bayes for numbers: a normal density for each feature in each class."""
 
 from typing import Any, Self
 
@@ -9,6 +9,7 @@ from labkit.arrays import Floats, Ints
 from labkit.models.bayes import BayesClassifier
 from labkit.models.shortcuts.blocks import blocks
 from labkit.models.validation import labelled_rows, query_rows, require_positive
+from labkit.models.variance_floors import at_least_rounding, variance_floors
 
 # These are converted a block at a time, which spares a copy of the whole table.
 KEPT_TYPES = [np.float64, np.float32, np.uint8]
@@ -18,12 +19,12 @@ FAR = 1e6  # a sum of squared z-scores; up to here, rounding errors stay near 1e
 class GaussianNB(BayesClassifier):
     """Naive Bayes with normal densities, of mean `theta_` and variance `var_` (classes x columns).
 
-    No bell may have zero width, so each variance is raised by `epsilon_`: `var_smoothing` times
-    that attribute's own variance within the classes (or between them, if there is none within).
-    Thus no attribute's units affect another. An attribute that never varies is ignored.
+    A class in which a feature barely varies would get a spike of a density, which outvotes all the
+    other features. So its variance is raised: see `variance_floors.py`. `var_smoothing=0` gives the
+    plain variances. No feature's units affect another, and one that never varies is ignored.
     """
 
-    def __init__(self, var_smoothing: float = 1e-9) -> None:
+    def __init__(self, var_smoothing: float = 0.01) -> None:
         self.var_smoothing = var_smoothing
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
@@ -33,14 +34,15 @@ class GaussianNB(BayesClassifier):
         members = [np.flatnonzero(class_of_row == c) for c in range(len(self.classes_))]
         self.theta_, variances = np.stack([_mean_and_variance(rows, m) for m in members], axis=1)
 
-        within, between = self.class_prior_ @ variances, (self.theta_ - self.theta_[0]).var(axis=0)
-        spread = np.where(within > 0, within, between)
-        self.epsilon_ = self.var_smoothing * spread
-        self.var_ = variances + self.epsilon_
-        self._varies = spread > 0
+        _require_finite(variances)
+        self._varies = variances.any(axis=0) | (self.theta_ != self.theta_[0]).any(axis=0)
+        self.var_ = variances
+        if self.var_smoothing:
+            floors = variance_floors(self.theta_, variances, self.class_count_, self.var_smoothing)
+            self.var_ = at_least_rounding(np.maximum(variances, floors), rows)
         _require_finite(self.var_)
         if (self.var_[:, self._varies] == 0).any():
-            raise ValueError("An attribute is constant within a class: raise var_smoothing.")
+            raise ValueError("A feature is constant within a class: raise var_smoothing.")
         return self
 
     def _log_likelihoods(self, X: ArrayLike) -> Floats:
@@ -70,10 +72,10 @@ def _mean_and_variance(rows: Floats, members: Ints) -> tuple[Floats, Floats]:
 
 
 def _squared_z_scores(rows: Floats, means: Floats, precisions: Floats) -> Floats:
-    """The sum over the attributes of (x - mean)² x precision, for each row and class.
+    """The sum over the features of (x - mean)² x precision, for each row and class.
 
     Written as x² - 2 x mean + mean², it is two matrix products for all the classes at once. That
-    loses digits far from the origin, so the origin moves to the narrowest bell of each attribute,
+    loses digits far from the origin, so the origin moves to the narrowest class of each feature,
     and any class that is still far from it is done the plain way.
     """
     origin = means[precisions.argmax(axis=0), np.arange(means.shape[1])]

@@ -39,13 +39,14 @@ class KernelDensity:
         # Equal samples share one bell: 500 whole numbers from 0 to 15 need only 16.
         self.values, self.counts = np.unique(samples, return_counts=True)
         self.bandwidth = bandwidth
+        self._origin = self.values[len(self.values) // 2]  # to measure from, keeping the digits
         self._shares = self.counts / len(samples)
         self._log_bell_height = -np.log(bandwidth * np.sqrt(2 * np.pi))
 
     def log_at(self, x: Floats) -> Floats:
         """The log of the density at each of the points x."""
         points, centres = (
-            (each - self.values[0]) / (self.bandwidth * 2**0.5) for each in (x, self.values)
+            (each - self._origin) / (self.bandwidth * 2**0.5) for each in (x, self.values)
         )
         logs = np.empty(len(x))
         for block in blocks(len(x), len(centres)):
@@ -58,11 +59,13 @@ class KernelDensity:
         Thousands of points share a few hundred knots, and only the knots need every bell.
         The log of a lone bell is a parabola, so the far tails come out right too.
         """
-        origin, spacing = (self.values[0] + self.values[-1]) / 2, step * self.bandwidth
+        origin, spacing = self._origin, step * self.bandwidth
         position = (x - origin) * (1 / spacing)
         nearest = np.rint(position)
         offset = position - nearest
         first, last = nearest.min() - 1, nearest.max() + 1
+        if max(-first, last) > 2**52:  # too far out to tell one knot from the next
+            return self.log_at(x)
         if last - first < 3 * len(x):
             knots, place = np.arange(first, last + 1), (nearest - (first + 1)).astype(np.intp)
         else:  # the points are so scattered that most of those knots would go unread
@@ -82,8 +85,8 @@ class KernelDensity:
         """The most frequent value (the least of them); where none repeats, the density's peak."""
         if self.counts.max() > 1:
             return float(self.values[self.counts.argmax()])
-        halves = np.unique(np.rint(2 * (self.values - self.values[0]) / self.bandwidth))
-        near_samples = self.values[0] + halves * self.bandwidth / 2
+        halves = np.unique(np.rint(2 * (self.values - self._origin) / self.bandwidth))
+        near_samples = self._origin + halves * self.bandwidth / 2
         best = near_samples[self.log_at(near_samples).argmax()]
         around = best + self.bandwidth * np.linspace(-1, 1, 101)
         return float(around[self.log_at(around).argmax()])

@@ -44,10 +44,16 @@ def choose_centres(X: Floats, k: int, start: str, rng: RandomState) -> Floats:
         return rng.uniform(low, high, (k, X.shape[1]))
     if start == "random":
         return X[rng.choice(len(X), k, replace=False)].astype(float)
-    chosen, squared = [rng.randint(len(X))], np.full(len(X), np.inf)
+    # Greedy k-means++: draw a few candidates, and keep the one that lowers the inertia most.
+    chosen = [rng.randint(len(X))]
+    squared = _squared_distances_to(X, chosen[0])
     while len(chosen) < k:
-        squared = np.minimum(squared, _squared_distances_to(X, chosen[-1]))
-        chosen.append(rng.choice(len(X), p=squared / squared.sum() if squared.any() else None))
+        odds = squared / squared.sum() if squared.any() else None
+        candidates = rng.choice(len(X), 2 + int(np.log(k)), p=odds)
+        outcomes = np.minimum(squared, [_squared_distances_to(X, row) for row in candidates])
+        best = outcomes.sum(axis=1).argmin()
+        chosen.append(candidates[best])
+        squared = outcomes[best]
     return X[chosen].astype(float)
 
 

@@ -12,6 +12,7 @@ from sklearn.utils.validation import validate_data
 from labkit.arrays import Floats, Ints, Labels
 from labkit.models.architecture import Architecture, apply_layer
 from labkit.models.network import FLOATS, Network
+from labkit.models.outliers import without_outliers
 from labkit.models.shortcuts.blocks import blocks
 from labkit.models.validation import (
     labelled_rows,
@@ -91,7 +92,7 @@ class MLP(Network):
         architecture = Architecture(sizes, ACTIVATIONS[self.activation], output, loss)
         # Adam moves every weight by about the rate, so a unit with many inputs needs a lower one.
         rng = self._start(architecture, automatic_rate=0.03 / X.shape[1] ** 0.5)
-        self.scale_ = Scale(X)
+        self.scale_ = Scale(without_outliers(X))
         return self._train(self.scale_.apply(X), y, self._held_out(groups, rng), rng)
 
     def _held_out(self, groups: Ints, rng: RandomState) -> Ints:

@@ -15,6 +15,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import StandardScaler
 
 from labkit.arrays import Floats, Labels, with_bias
+from labkit.models.outliers import without_class_outliers
 from labkit.models.validation import labelled_rows, query_rows, require_count, require_positive
 
 Rate: TypeAlias = float | Literal["auto"]
@@ -53,6 +54,7 @@ class OneVsAll(ClassifierMixin, BaseEstimator, ABC):
 
         centre, spread = np.zeros(rows.shape[1]), 1.0
         if self.learning_rate == "auto":  # no one rate suits columns in different units
+            rows = without_class_outliers(rows, class_of_row)
             scaler = StandardScaler().fit(rows)
             centre, spread = scaler.mean_, scaler.scale_
         with np.errstate(over="ignore", invalid="ignore"):  # divergence is reported below

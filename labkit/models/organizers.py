@@ -5,6 +5,7 @@ import numpy as np
 from labkit.arrays import Floats
 from labkit.models.kernel_density import KernelDensity, bandwidths
 from labkit.models.kmeans import KMeans
+from labkit.models.outliers import without_outliers
 
 
 def principal_axes(centred: Floats) -> Floats:
@@ -26,10 +27,11 @@ class Organizer:
     """The density of a group of rows, as a product of one kernel density per axis."""
 
     def __init__(self, rows: Floats, aligned: bool, least_spread: float) -> None:
-        self.size, self.centre = len(rows), rows.mean(axis=0)
-        self.axes = principal_axes(rows - self.centre) if aligned else None
-        along = self._along_axes(rows)
-        self.gradients = list(map(KernelDensity, along, bandwidths(along.T, least_spread)))
+        usual = without_outliers(rows)
+        self.size, self.centre = len(rows), usual.mean(axis=0)
+        self.axes = principal_axes(usual - self.centre) if aligned else None
+        widths = bandwidths(self._along_axes(usual).T, least_spread)
+        self.gradients = list(map(KernelDensity, self._along_axes(rows), widths))
 
     def log_density(self, X: Floats) -> Floats:
         logs = map(KernelDensity.tabled_log_at, self.gradients, self._along_axes(X))

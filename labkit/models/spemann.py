@@ -19,6 +19,7 @@ from sklearn.utils.validation import validate_data
 from labkit.arrays import Floats, Ints, Labels
 from labkit.models.kernel_density import KernelDensity, bandwidths, highest
 from labkit.models.organizers import Organizer, split_into_groups
+from labkit.models.outliers import without_outliers
 from labkit.models.validation import (
     labelled_rows,
     query_rows,
@@ -28,16 +29,16 @@ from labkit.models.validation import (
 )
 
 RULES = ("vote", "evidence", "aligned")
-FLOOR = 1e-3  # the least bandwidth, mean and standard deviation, as a share of the factor's range
+FLOOR = 1e-3  # the least bandwidth, mean and standard deviation, as a share of the factor's scale
 FAR = 1e6  # in ranges: a value further out is brought in to here, so that its square is finite
 ABSTAINS = -1
 
 
-def dispersion_weights(rows: Floats, ranges: Floats) -> Floats:
+def dispersion_weights(rows: Floats, scales: Floats) -> Floats:
     """Each factor's mean / variance over the rows of one class, which are not negative."""
-    shares = rows / ranges
+    shares = rows / scales
     variance = shares.var(axis=0, ddof=1) if len(rows) > 1 else 0
-    return np.maximum(shares.mean(axis=0), FLOOR) / np.maximum(variance, FLOOR**2) / ranges
+    return np.maximum(shares.mean(axis=0), FLOOR) / np.maximum(variance, FLOOR**2) / scales
 
 
 def factor_rank(modes: Floats, factor_range: float) -> float:
@@ -98,31 +99,35 @@ class SpemannClassifier(ClassifierMixin, BaseEstimator):
         self.classes_, self.class_count_ = classes, np.bincount(class_of_row)
         order = np.lexsort([*rows.T, class_of_row])  # so that the order of arrival cannot matter
         self._class_rows = np.split(rows[order], self.class_count_.cumsum()[:-1])
-        self.lowest_, self._varies = rows.min(axis=0), np.ptp(rows, axis=0) > 0
-        self._ranges = np.where(self._varies, np.ptp(rows, axis=0), 1)
-        self._learn_vote()
+        # Outliers stay in the densities, where they do no harm, but set no weight or scale.
+        usual = [without_outliers(rows) for rows in self._class_rows]
+        pooled = np.vstack(usual)
+        self.lowest_, self._varies = pooled.min(axis=0), np.ptp(pooled, axis=0) > 0
+        self._ranges = np.where(self._varies, np.ptp(pooled, axis=0), 1)
+        # The scale is the widest class's range, so that a distant class does not blur the others.
+        widest = np.max([np.ptp(rows, axis=0) for rows in usual], axis=0)
+        scales = np.where(widest > 1e-12 * self._ranges, widest, self._ranges)
+        self._learn_vote(usual, scales)
         self.organizers_: list[list[Organizer]] = []
         if self.rule != "vote":
-            self._learn_organizers()
+            self._learn_organizers(usual, scales)
         return self
 
-    def _learn_vote(self) -> None:
-        by_class = [
-            map(KernelDensity, rows.T, np.maximum(bandwidths(rows), FLOOR * self._ranges))
-            for rows in self._class_rows
-        ]
+    def _learn_vote(self, usual: list[Floats], scales: Floats) -> None:
+        widths = [np.maximum(bandwidths(rows), FLOOR * scales) for rows in usual]
+        by_class = [map(KernelDensity, rows.T, h) for rows, h in zip(self._class_rows, widths)]
         self.densities_ = [list(gradients) for gradients in zip(*by_class)]
         shift = np.minimum(self.lowest_, 0)  # mean / variance makes sense only above zero
-        weights = [dispersion_weights(rows - shift, self._ranges) for rows in self._class_rows]
+        weights = [dispersion_weights(rows - shift, scales) for rows in usual]
         self.weights_ = np.transpose(weights) * self._varies[:, None]
         self.modes_ = np.array([[each.mode() for each in factor] for factor in self.densities_])
         self.ranks_ = np.array(list(map(factor_rank, self.modes_, self._ranges))) * self._varies
 
-    def _learn_organizers(self) -> None:
+    def _learn_organizers(self, usual: list[Floats], scales: Floats) -> None:
         # Turning mixes the factors, so they need a common unit: their spread within a class.
-        shares = [(rows - self.lowest_) / self._ranges for rows in self._class_rows]
-        variance = np.average([each.var(axis=0) for each in shares], 0, self.class_count_)
-        self.units_ = np.maximum(np.sqrt(variance), FLOOR) * self._ranges
+        variances = [((rows - self.lowest_) / scales).var(axis=0) for rows in usual]
+        variance = np.average(variances, 0, self.class_count_)
+        self.units_ = np.maximum(np.sqrt(variance), FLOOR) * scales
         self.organizers_ = [
             [
                 Organizer(group, self.rule == "aligned", max(self.min_spread, FLOOR))

@@ -10,10 +10,10 @@ import numpy as np
 FLOOR = 1e-3
 
 
-def bandwidth(samples, factor_range):
+def bandwidth(samples, scale):
     middle = median(samples)
     sigma = median(abs(s - middle) for s in samples) / 0.6745 or max(samples) - min(samples)
-    return max(sigma * (4 / (3 * len(samples))) ** (1 / 5), FLOOR * factor_range)
+    return max(sigma * (4 / (3 * len(samples))) ** (1 / 5), FLOOR * scale)
 
 
 def log_density(samples, x, h):
@@ -22,8 +22,8 @@ def log_density(samples, x, h):
     return top + math.log(fmean(math.exp(e - top) for e in exponents) / h / math.sqrt(2 * math.pi))
 
 
-def weight(samples, shift, factor_range):
-    floor = FLOOR * factor_range
+def weight(samples, shift, scale):
+    floor = FLOOR * scale
     spread = variance(samples) if len(samples) > 1 else 0
     return max(fmean(samples) - shift, floor) / max(spread, floor**2)
 
@@ -41,8 +41,9 @@ class Factor:
         self.classes = sorted(set(labels))
         span = max(column) - min(column)
         self.samples = [[x for x, at in zip(column, labels) if at == c] for c in self.classes]
-        self.bandwidths = [bandwidth(each, span) for each in self.samples]
-        self.weights = [weight(each, min(0, *column), span) for each in self.samples]
+        scale = max(max(each) - min(each) for each in self.samples) or span
+        self.bandwidths = [bandwidth(each, scale) for each in self.samples]
+        self.weights = [weight(each, min(0, *column), scale) for each in self.samples]
         modes = map(mode, self.samples, self.bandwidths)
         self.rank = fmean(abs(a - b) for a, b in combinations(modes, 2)) / span
 

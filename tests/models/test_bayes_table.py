@@ -32,8 +32,8 @@ def test_levels_absent_from_training_are_reported_and_left_out():
     with pytest.warns(UnknownLevelWarning) as caught:
         predicted, kept_rows, error_rate = naive_bayes(TRAIN, TEST)
     assert str(caught[0].message).splitlines() == [
-        "Test row 1 is left out: attribute 0 has the unknown level 2.",
-        "Test row 2 is left out: attribute 1 has the unknown level 5.",
+        "Test row 1 is left out: feature 0 has the unknown level 2.",
+        "Test row 2 is left out: feature 1 has the unknown level 5.",
     ]
     assert (list(predicted), list(kept_rows), error_rate) == ([4, 7], [0, 3], 0.5)
 
@@ -73,7 +73,7 @@ def test_no_row_is_kept():
         ((TRAIN, [["sunny", 1]]), "sunny"),
         ((TRAIN[:0], TEST), "0 sample"),
         ((TRAIN, TEST, [3]), "2 counts"),
-        ((TRAIN, TEST, [2, 2]), "Attribute 0 holds 3"),
+        ((TRAIN, TEST, [2, 2]), "Feature 0 holds 3"),
         ((TRAIN, TEST[1:], "first row"), "same row of level counts"),
         ((TRAIN, TEST, "top"), "first row"),
         ((TRAIN, TEST, None, -1), "zero or a positive number"),

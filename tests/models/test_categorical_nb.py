@@ -122,11 +122,11 @@ def test_a_declared_level_that_is_absent_from_training(levels):
 @pytest.mark.parametrize("value", [0, 3, 900, -1, 1.5, "fog"])
 def test_an_unknown_level_says_nothing(alpha, levels, value):
     model = CategoricalNB(alpha, levels).fit(np.array(SMALL[0]), SMALL[1])
-    with pytest.warns(UnknownLevelWarning, match=f"Attribute 0 .* {value!r} in row 0"):
+    with pytest.warns(UnknownLevelWarning, match=f"Feature 0 .* {value!r} in row 0"):
         assert_allclose(model.predict_proba(np.array([[value]])), [[2 / 3, 1 / 3]])
 
 
-def test_the_other_attributes_still_count():
+def test_the_other_features_still_count():
     weather = load_weather()
     X, y, days = weather.iloc[:, :-1], weather["play"], weather.iloc[:2, :-1].assign(windy="gale")
     expected = CategoricalNB().fit(X.iloc[:, :3], y).predict_proba(days.iloc[:, :3])
@@ -178,8 +178,8 @@ def test_bad_input_is_named(X, cause):
         ({"alpha": -1}, "alpha"),
         ({"levels": 1}, "has 2 levels, not 1"),
         ({"levels": [[1, 3]]}, "holds 2, which"),
-        ({"levels": [2, 2]}, "each of 1 attributes"),
-        ({"levels": "2"}, "each of 1 attributes"),
+        ({"levels": [2, 2]}, "each of 1 features"),
+        ({"levels": "2"}, "each of 1 features"),
         ({"levels": 0}, "levels holds 0"),
         ({"levels": [2.5]}, "levels holds 2.5"),
         ({"levels": [[]]}, "levels holds"),

@@ -4,6 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import naive_bayes
+from sklearn.datasets import load_digits
+from sklearn.model_selection import cross_val_score
 
 from labkit import GaussianNB
 from labkit.datasets import load_iris
@@ -116,3 +118,44 @@ def test_overflow_is_an_error_and_not_a_guess():
         GaussianNB().fit(X * 1e200, y)
     with pytest.raises(ValueError, match="too large"):
         GaussianNB().fit(X, y).predict(X * 1e200)
+
+
+def accuracies(X, y):
+    models = GaussianNB(), naive_bayes.GaussianNB()
+    return [cross_val_score(model, X, y).mean() for model in models]
+
+
+def test_digits():
+    ours, theirs = accuracies(*load_digits(return_X_y=True))
+    assert ours > 0.86 > theirs
+
+
+@pytest.mark.parametrize("n_flags", [10, 40])
+@pytest.mark.parametrize("priors", [(0.9, 0.1), (0.6, 0.3, 0.1)], ids=str)
+@pytest.mark.parametrize("unit", [1, 1e-6, 50])
+def test_rare_flags_do_not_outvote_the_features_that_matter(n_flags, priors, unit):
+    rng = np.random.default_rng(1)
+    y = rng.choice(len(priors), 500, p=priors)
+    useful, flags = rng.normal(1.5 * y[:, None], 1, (500, 3)), rng.random((500, n_flags)) < 0.01
+    without_flags = accuracies(useful, y)[1]
+    assert accuracies(np.c_[useful, flags * unit], y)[0] > without_flags - 0.02
+
+
+def test_rare_amounts_do_not_either():
+    rng = np.random.default_rng(1)
+    y = rng.choice(2, 500, p=[0.9, 0.1])
+    amounts = (rng.random((500, 20)) < 0.01) * rng.lognormal(3, 1, (500, 20))
+    assert accuracies(np.c_[rng.normal(1.5 * y[:, None], 1, (500, 3)), amounts], y)[0] > 0.8
+
+
+def test_a_class_that_is_constant_by_more_than_luck_stays_narrow():
+    rng = np.random.default_rng(1)
+    y = rng.integers(2, size=400)
+    amount = y * (rng.random(400) < 0.7) * rng.lognormal(3, 1, 400)
+    assert accuracies(amount[:, None], y)[0] > 0.75
+
+
+def test_ordinary_variances_are_the_textbooks():
+    iris = load_iris()
+    expected = iris.groupby(iris.columns[-1]).var(ddof=0)
+    assert_allclose(GaussianNB().fit(iris.iloc[:, :-1], iris.iloc[:, -1]).var_, expected)

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import cluster
+from sklearn.datasets import make_blobs
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import homogeneity_score
 from sklearn.preprocessing import StandardScaler
@@ -153,11 +154,19 @@ def test_says_when_it_stops_early():
     assert_consistent(model, X)
 
 
-def test_kmeans_plus_plus_draws_by_squared_distance():
+def test_kmeans_plus_plus_keeps_the_better_of_two_draws_by_squared_distance():
     rng = np.random.RandomState(0)
-    pairs = np.array([choose_centres(column(0, 1, 3), 2, "k-means++", rng) for _ in range(1500)])
+    pairs = np.array([choose_centres(column(0, 2, 5), 2, "k-means++", rng) for _ in range(1500)])
     first, second = pairs[..., 0].T
-    assert np.mean(second[first == 0] == 3) == pytest.approx(0.9, abs=0.04)
+    assert np.mean(second[first == 2] == 5) == pytest.approx(1 - (4 / 13) ** 2, abs=0.04)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("data_seed", [0, 1])
+def test_finds_many_blobs_for_nearly_every_seed(data_seed):
+    X, blob = make_blobs(3000, 10, centers=25, random_state=data_seed)
+    found = [KMeans(25, random_state=seed).fit_predict(X) for seed in range(10)]
+    assert sum(homogeneity_score(blob, labels) > 0.999 for labels in found) >= 9
 
 
 def test_restarts_keep_the_best_and_a_seed_repeats():

@@ -75,3 +75,39 @@ def test_large_offset():
 def test_columns_of_very_different_scale():
     X = [(0, 0), (1e7, 1), (2e7, 0), (3e7, 1)]
     assert_allclose(LinearRegression().fit(X, [0, 6, 2, 8]).coef_, [1e-7, 5])
+
+
+@pytest.mark.parametrize("degree", [5, 6, 8, 12])
+def test_powers_of_years(degree):
+    years = np.arange(1990.0, 2025)
+    z = (years - 2007) / 17
+    y = np.exp(z) + np.sin(3 * z) + np.random.default_rng(0).normal(0, 0.02, 35)
+    X = years[:, None] ** np.arange(1, degree + 1)
+    assert LinearRegression().fit(X, y).score(X, y) > 0.9997
+
+
+@pytest.mark.parametrize("size", [1, 1e9, 1e15, 1e30])
+@pytest.mark.parametrize("intercept", [True, False])
+def test_a_huge_redundant_column_costs_no_accuracy(size, intercept):
+    rng = np.random.default_rng(0)
+    (exports, imports), rate = rng.uniform(1, 2, (2, 200)) * size, rng.normal(size=200)
+    X = np.column_stack([exports, imports, exports - imports, rate])
+    y = (exports - imports) / size + 2 * rate
+    assert_allclose(LinearRegression(intercept).fit(X, y).predict(X), y, atol=1e-5)
+
+
+@pytest.mark.parametrize(("epoch", "dtype"), [(1.7e9, float), (1.7e12, float), (1e4, np.float32)])
+@pytest.mark.parametrize("n", [30, 5000])
+def test_the_rounding_of_timestamps_is_not_fitted(epoch, dtype, n):
+    rng = np.random.default_rng(0)
+    start, duration = epoch + rng.uniform(0, 1000, n), rng.uniform(1, 60, n)
+    X = np.column_stack([start, duration, start + duration]).astype(dtype)
+    y = duration + rng.normal(size=n)
+    model = LinearRegression().fit(X, y)
+    assert abs(model.coef_).max() < 1.1
+    assert model.score(X, y) > 0.99
+
+
+def test_a_column_that_varies_only_by_rounding_gets_no_weight():
+    X = np.column_stack([[0.3, 0.1 + 0.2, 0.3, 0.3], [1, 2, 4, 5]])
+    assert LinearRegression().fit(X, [3, 6, 9, 11]).coef_ == pytest.approx([0, 1.9])
