@@ -1,45 +1,63 @@
-"""The learner's own copy of the course."""
+"""The course's text as it is handed out, and writing it to a folder."""
 
 from pathlib import Path
 
-import nbformat
 from nbformat import NotebookNode
 
+from labkit.course.editions import stamp
+from labkit.course.files import notebook_bytes, read_notebook, write_whole
 from labkit.worked import SOLUTION, Lab, answer_number, labs
 
 STUB = r"\1# YOUR CODE HERE\n\1raise NotImplementedError"
+PART_STUB = "# YOUR CODE HERE"  # outside a function, a raise would stop Run All
 PROMPT = (
-    "**Your answer.** *Double-click here to write it. "
+    "**Your answer.** *Click here, press Enter, and write it in place of this text. "
     'Afterwards, run* `solution("{number}")` *to compare it with ours.*'
 )
 
 
-def learner_copy(lab: Lab) -> NotebookNode:
+def learner_copy(lab: Lab, *, assignments: bool = True) -> NotebookNode:
     """The worked notebook with stubs for solutions, prompts for answers, and no outputs."""
-    notebook = nbformat.read(lab.path, as_version=4)
+    notebook = worked_copy(lab, assignments=assignments)
     for cell in notebook.cells:
+        cell.source = blank(cell)
         if cell.cell_type == "code":
-            cell.update(source=SOLUTION.sub(STUB, cell.source), outputs=[], execution_count=None)
-        elif number := answer_number(cell.source):
-            cell.source = PROMPT.format(number=number)
+            cell.update(outputs=[], execution_count=None)
+    stamp(notebook, solved=False, assignments=assignments)
     return notebook
 
 
-def write_copies(folder: Path, *, solved: bool = False, name: str = "{file}") -> str:
+def worked_copy(lab: Lab, *, assignments: bool = True) -> NotebookNode:
+    notebook = read_notebook(lab.path)
+    if not assignments:
+        headings = [i for i, c in enumerate(notebook.cells) if c.source.startswith("## Assignment")]
+        if headings:
+            del notebook.cells[headings[0] : -1]
+    stamp(notebook, solved=True, assignments=assignments)
+    return notebook
+
+
+def blank(cell: NotebookNode) -> str:
+    """A worked cell's source as the learner gets it."""
+    if cell.cell_type == "code":
+        return SOLUTION.sub(lambda body: body.expand(STUB) if body[1] else PART_STUB, cell.source)
+    number = answer_number(cell.source)
+    return PROMPT.format(number=number) if number else cell.source
+
+
+def course_text(lab: Lab, *, solved: bool = False, assignments: bool = True) -> NotebookNode:
+    return (worked_copy if solved else learner_copy)(lab, assignments=assignments)
+
+
+def write_copies(
+    folder: Path, *, solved: bool = False, assignments: bool = True, name: str = "{file}"
+) -> str:
     """Write the notebooks that `folder` lacks, and say how many that was."""
     written = 0
     for lab in labs():
         path = folder / name.format(number=lab.number, file=lab.path.name)
         if not path.exists():
-            write_new(nbformat.read(lab.path, as_version=4) if solved else learner_copy(lab), path)
-            written += 1
+            text = course_text(lab, solved=solved, assignments=assignments)
+            written += write_whole(path, notebook_bytes(text), replace=False)
     notebooks = "1 notebook" if written == 1 else f"{written} notebooks"
     return f"{folder}: wrote {notebooks}, and kept {len(labs()) - written} already there."
-
-
-def write_new(notebook: NotebookNode, path: Path) -> None:
-    """Write a notebook to a file that must not exist yet."""
-    text = nbformat.writes(notebook) + "\n"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("x", encoding="utf-8") as file:
-        file.write(text)

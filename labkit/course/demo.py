@@ -7,7 +7,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from labkit.course.copies import write_new
+from labkit.course.files import notebook_bytes, write_whole
 from labkit.course.servers import serve
 from labkit.worked import Lab, find_lab, labs
 
@@ -39,7 +39,7 @@ def open_demo(name: str | None) -> int:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         for lab in chosen:
-            write_new(demo_notebook(lab), folder / lab.path.name)
+            write_whole(folder / lab.path.name, notebook_bytes(demo_notebook(lab)))
         page = folder / chosen[0].path.name if name else folder
         return serve(
             "voila",
