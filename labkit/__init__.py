@@ -21,10 +21,10 @@ _HOMES = {
     "Autoencoder": "models.autoencoder",
     "SpemannClassifier": "models.spemann",
     "read_table": "tables",
-    "check": "exercises",
-    "hint": "exercises",
-    "ready": "exercises",
-    "solution": "exercises",
+    "check": "exercises.commands",
+    "hint": "exercises.commands",
+    "ready": "exercises.commands",
+    "solution": "exercises.commands",
 }
 __all__ = list(_HOMES)
 

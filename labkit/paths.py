@@ -8,6 +8,7 @@ _ROOT = _PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent
 
 DATA = _ROOT / "data"
 NOTEBOOKS = _ROOT / "notebooks"
+CHECKS = NOTEBOOKS / "checks"
 
 
 def course_title() -> str:

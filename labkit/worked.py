@@ -2,9 +2,12 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
+from hashlib import sha256
+from itertools import dropwhile, pairwise
 from pathlib import Path
+from typing import Any
 
 from labkit.paths import NOTEBOOKS
 
@@ -14,9 +17,21 @@ SOLUTION = re.compile(
 
 
 def exercise_name(source: str) -> str | None:
-    """The function that a code cell asks for, if it is an exercise."""
+    """The function whose body a code cell asks for, if it is an exercise."""
     definition = re.search(r"^def (\w+)", source, re.MULTILINE)
-    return definition[1] if definition and SOLUTION.search(source) else None
+    solution = SOLUTION.search(source)
+    return definition[1] if definition and solution and solution[1] else None
+
+
+def is_part(source: str) -> bool:
+    """Whether a code cell is a part of an assignment, of which the learner writes every line."""
+    return source.startswith("### BEGIN SOLUTION\n")
+
+
+def checked_name(source: str) -> str | None:
+    """The name in a cell that is just `check(name)` or `check("name")`."""
+    call = re.fullmatch(r'check\("?(\w+)"?\)', source)
+    return call[1] if call else None
 
 
 def answer_number(source: str) -> str | None:
@@ -25,13 +40,39 @@ def answer_number(source: str) -> str | None:
     return heading[1] if heading else None
 
 
+def rubric_in(question: str) -> list[str]:
+    listed = question.partition("**Rubric**")[2]
+    points = re.split(r"^(?:-|\d+\.) ", listed, flags=re.MULTILINE)[1:]
+    return [" ".join(point.split()) for point in points]
+
+
+def checksum(source: str) -> str:
+    """Stored with each solution, so that an edit to it by mistake is noticed."""
+    return sha256(source.encode()).hexdigest()[:12]
+
+
+@dataclass(frozen=True)
+class Cell:
+    id: str
+    kind: str
+    source: str
+    metadata: dict[str, Any] = field(default_factory=dict)
+
+
 @dataclass(frozen=True)
 class Lab:
     """One worked notebook."""
 
     path: Path
-    code: list[str]
-    text: list[str]
+    cells: list[Cell]
+
+    @property
+    def code(self) -> list[str]:
+        return [cell.source for cell in self.cells if cell.kind == "code"]
+
+    @property
+    def text(self) -> list[str]:
+        return [cell.source for cell in self.cells if cell.kind == "markdown"]
 
     @property
     def number(self) -> str:
@@ -42,12 +83,44 @@ class Lab:
         return self.text[0].splitlines()[0].lstrip("# ")
 
     @cached_property
+    def solution_cells(self) -> dict[str, Cell]:
+        """The exercises, and the parts of the assignment, which their checks name."""
+        found = {}
+        for cell, following in pairwise([*self.cells, Cell("", "code", "")]):
+            source = cell.source
+            name = checked_name(following.source) if is_part(source) else exercise_name(source)
+            if name and cell.kind == "code":
+                found[name] = cell
+        return found
+
+    @cached_property
     def solutions(self) -> dict[str, str]:
-        return {name: source for source in self.code if (name := exercise_name(source))}
+        return {name: cell.source for name, cell in self.solution_cells.items()}
+
+    @property
+    def assignment(self) -> list[str]:
+        return [name for name, source in self.solutions.items() if is_part(source)]
+
+    @property
+    def assignment_cells(self) -> list[str]:
+        """The ids from the heading of the assignment up to the last cell, which links onward."""
+        section = dropwhile(lambda c: not c.source.startswith("## Assignment"), self.cells[:-1])
+        return [cell.id for cell in section]
+
+    @property
+    def questions(self) -> dict[str, str]:
+        pattern = r"\*\*Question (\d+\.\d+)\.\*\*.*"
+        found = (re.search(pattern, source, re.DOTALL) for source in self.text)
+        return {question[1]: question[0] for question in found if question}
 
     @property
     def answers(self) -> dict[str, str]:
         return {number: source for source in self.text if (number := answer_number(source))}
+
+    @property
+    def rubric(self) -> list[str]:
+        """What the marker looks for in the assignment's conclusion."""
+        return [point for question in self.questions.values() for point in rubric_in(question)]
 
 
 @cache
@@ -67,9 +140,8 @@ def find_lab(name: str) -> Lab:
 
 def read_lab(path: Path) -> Lab:
     # json and not nbformat, whose import would add a second to a learner's first check.
-    cells = json.loads(path.read_bytes())["cells"]
-    code, text = (
-        ["".join(cell["source"]) for cell in cells if cell["cell_type"] == kind]
-        for kind in ("code", "markdown")
-    )
-    return Lab(path, code, text)
+    cells = [
+        Cell(cell.get("id", ""), cell["cell_type"], "".join(cell["source"]), cell["metadata"])
+        for cell in json.loads(path.read_bytes())["cells"]
+    ]
+    return Lab(path, cells)

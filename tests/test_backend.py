@@ -41,7 +41,8 @@ def test_without_it_the_other_labs_import_and_the_networks_say_what_to_do():
         for node in ast.parse(source).body
         if isinstance(node, ast.Import | ast.ImportFrom)
     ]
-    checks = [f"import labkit.exercises.lab{lab.number}" for lab in others if lab.solutions]
+    checks = ["from labkit.exercises.catalogue import find_exercise"]
+    checks += [f"find_exercise({name!r})" for lab in others for name in lab.solutions]
     done = run(BLOCK, *imports, *checks, "print('imported')", "from labkit import MLPClassifier")
     assert done.stdout == "imported\n", done.stderr
     assert "This needs TensorFlow" in done.stderr

@@ -1,22 +1,28 @@
-"""nbgrader's cell metadata, worked out from what the cells say."""
+"""The cell metadata that checking and nbgrader need, worked out from what the cells say."""
 
 from nbformat import NotebookNode
 
-from labkit.worked import answer_number, exercise_name
+from labkit.worked import answer_number, checked_name, checksum, exercise_name, is_part, rubric_in
 
 POINTS_PER_EXERCISE, POINTS_PER_ANSWER = 2, 1
 
 
 def add_grading_metadata(notebook: NotebookNode) -> None:
-    """Mark each exercise, the check that follows it, and each written answer."""
-    for cell, following in zip(notebook.cells, [*notebook.cells[1:], None]):
+    """Mark each solution, the check that follows it, and each written answer."""
+    cells = notebook.cells
+    for before, cell, after in zip([None, *cells], cells, [*cells[1:], None]):
         if cell.cell_type == "markdown" and (number := answer_number(cell.source)):
-            _mark(cell, f"answer-{number.replace('.', '-')}", POINTS_PER_ANSWER, solution=True)
-        elif cell.cell_type == "code" and (name := exercise_name(cell.source)):
-            if following is None or following.source != f"check({name})":
-                raise ValueError(f"The cell after the exercise {name} must be: check({name})")
+            # An assignment's conclusion is worth a point for each point of its rubric.
+            points = len(rubric_in(before.source if before else "")) or POINTS_PER_ANSWER
+            _mark(cell, f"answer-{number.replace('.', '-')}", points, solution=True)
+        elif cell.cell_type == "code" and (is_part(cell.source) or exercise_name(cell.source)):
+            name = checked_name(after.source) if after else None
+            if not after or not name or exercise_name(cell.source) not in (name, None):
+                wanted = exercise_name(cell.source) or '"name"'
+                raise ValueError(f"The cell after this one must be check({wanted}):\n{cell.source}")
+            cell.metadata["labkit"] = {"checksum": checksum(cell.source)}
             _mark(cell, name, None, solution=True)
-            _mark(following, f"check-{name}", POINTS_PER_EXERCISE, solution=False)
+            _mark(after, f"check-{name}", POINTS_PER_EXERCISE, solution=False)
 
 
 def _mark(cell: NotebookNode, grade_id: str, points: int | None, *, solution: bool) -> None:

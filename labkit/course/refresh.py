@@ -32,6 +32,7 @@ def execute(notebook: NotebookNode) -> None:
 def refresh(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
     add_grading_metadata(notebook)
+    nbformat.write(notebook, path)  # the checks read their solutions, and checksums, from the file
     execute(notebook)
     notebook.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
     for cell in notebook.cells:

@@ -1,6 +1,7 @@
 """Checking the exercises in a saved notebook, without running its experiments."""
 
 import ast
+import dis
 import json
 import re
 import sys
@@ -12,13 +13,17 @@ from IPython.core.inputtransformer2 import TransformerManager
 
 from labkit.exercises.calling import call
 from labkit.exercises.checker import judge
-from labkit.exercises.inspecting import names_in
 from labkit.exercises.reference import right
 from labkit.worked import find_lab, read_lab
 
 DEFINITIONS = (
     ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef | ast.Assign | ast.AnnAssign
 )
+
+
+def names_in(code: CodeType, operations: tuple[str, ...]) -> set[str]:
+    inner = [names_in(c, operations) for c in code.co_consts if isinstance(c, CodeType)]
+    return {s.argval for s in dis.get_instructions(code) if s.opname in operations}.union(*inner)
 
 
 def statuses(path: Path) -> dict[str, str]:
@@ -34,7 +39,7 @@ def statuses(path: Path) -> dict[str, str]:
 
     def status(name: str) -> str:
         if callable(namespace.get(name)):
-            return judge(namespace[name], name).status
+            return judge(name, namespace, explain=False).status
         return "wrong" if name in namespace else "not attempted"
 
     return {name: status(name) for name in names}

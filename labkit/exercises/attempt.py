@@ -1,16 +1,19 @@
 """A function's outcomes on an exercise's cases, beside those of the solution."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 
-from labkit.exercises.calling import NeverEnds, Outcome, call
+from labkit.exercises.calling import Outcome, call
 from labkit.exercises.comparing import as_array, has_parts, same
 from labkit.exercises.exercise import Arguments, Exercise, Function
 from labkit.exercises.inspecting import parameters
 from labkit.exercises.reference import right
+from labkit.exercises.watching import Watch
+
+FRESH_SEEDS = (1, 2, 3)
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class Trial:
     got: Outcome
     expected: Outcome
 
-    @property
+    @cached_property
     def passed(self) -> bool:
         if self.expected.error:
             return self.got.refused and isinstance(self.got.error, type(self.expected.error))
@@ -64,38 +67,76 @@ class Trial:
         )
 
 
-def attempt(exercise: Exercise, function: Function) -> list[Trial]:
+def attempt(exercise: Exercise, function: Function, *, fresh: bool = False) -> list[Trial]:
     """Try `function` on every case, ordinary ones first."""
-    names = parameters(getattr(right, exercise.name))
     trials = []
-    for edge, arguments, expected in _solved_cases(exercise):
-        got = _viewed_call(exercise, function, arguments)
-        trials.append(Trial(exercise, dict(zip(names, arguments)), edge, got, expected))
-        if isinstance(got.error, NeverEnds):
+    for case in solved_cases(exercise, fresh=fresh):
+        trials.append(try_case(case, function))
+        if trials[-1].got.stopped:
             break
     return trials
 
 
+def try_case(case: Trial, function: Function, watch: Watch | None = None) -> Trial:
+    got = _viewed_call(case.exercise, function, tuple(case.given.values()), watch)
+    return Trial(case.exercise, case.given, case.edge, got, case.expected)
+
+
+def passes(exercise: Exercise, function: Function, *, fresh: bool = False) -> bool:
+    return all(try_case(case, function).passed for case in solved_cases(exercise, fresh=fresh))
+
+
+def solved_cases(exercise: Exercise, *, fresh: bool = False) -> list[Trial]:
+    """The worked solution's own trials; with `fresh`, also on inputs that no check shows."""
+    return _shown_cases(exercise) + (_fresh_cases(exercise) if fresh else [])
+
+
 @cache
-def _solved_cases(exercise: Exercise) -> list[tuple[str, Arguments, Outcome]]:
+def _shown_cases(exercise: Exercise) -> list[Trial]:
     ordinary = [("", arguments) for arguments in exercise.cases(np.random.default_rng(0))]
-    solution = getattr(right, exercise.name)
-    solved = [
-        (edge, arguments, _viewed_call(exercise, solution, arguments))
-        for edge, arguments in [*ordinary, *exercise.edge_cases.items()]
-    ]
-    for _, _, outcome in solved:
-        if outcome.error and not outcome.refused:
+    cases = [_solved(exercise, *case) for case in [*ordinary, *exercise.edge_cases.items()]]
+    for case in cases:
+        if case.expected.error and not case.expected.refused:
             raise RuntimeError(
                 f"The worked solution of {exercise.name} fails. It may use only its notebook's "
-                "imports and earlier exercises."
-            ) from outcome.error
-    return solved
+                "imports and the functions in solution cells."
+            ) from case.expected.error
+    return cases
 
 
-def _viewed_call(exercise: Exercise, function: Function, arguments: Arguments) -> Outcome:
-    outcome = call(function, arguments)
-    if outcome.value is not None:
+@cache
+def _fresh_cases(exercise: Exercise) -> list[Trial]:
+    drawn = [each for seed in FRESH_SEEDS for each in exercise.cases(np.random.default_rng(seed))]
+    cases = [_solved(exercise, "", arguments) for arguments in drawn]
+    return [case for case in cases if not case.expected.error and not _hangs_on_rounding(case)]
+
+
+def _hangs_on_rounding(case: Trial) -> bool:
+    """Whether chance drew a near tie, which right solutions may settle in different ways."""
+
+    def nudged(value: Any, size: float) -> Any:
+        if not (isinstance(value, np.ndarray) and value.dtype == float):
+            return value
+        return value + size * value * np.sin(1000 * value)  # equal values stay equal
+
+    for size in (1e-10, -1e-10):
+        arguments = tuple(nudged(value, size) for value in case.given.values())
+        if not same(_solved(case.exercise, "", arguments).expected.value, case.expected.value):
+            return True
+    return False
+
+
+def _solved(exercise: Exercise, edge: str, arguments: Arguments) -> Trial:
+    solution = getattr(right, exercise.name)
+    outcome = _viewed_call(exercise, solution, arguments)
+    return Trial(exercise, dict(zip(parameters(solution), arguments)), edge, outcome, outcome)
+
+
+def _viewed_call(
+    exercise: Exercise, function: Function, arguments: Arguments, watch: Watch | None = None
+) -> Outcome:
+    outcome = call(function, arguments, watch)
+    if outcome.value is not None and exercise.view is not Exercise.view:
         viewed = call(lambda: exercise.view(outcome.value))
         if not viewed.error:  # a result of quite another kind is shown as it is
             outcome.value = viewed.value

@@ -1,77 +1,115 @@
-"""Judging a learner's function."""
+"""The one verdict on a learner's work, for `check`, `progress`, `report` and `grade`."""
 
-import os
+import warnings
 
-from IPython.display import display
+import numpy as np
 
-from labkit.exercises.attempt import attempt
-from labkit.exercises.calling import NeverEnds
+from labkit.exercises.attempt import FRESH_SEEDS, attempt
+from labkit.exercises.catalogue import find_exercise, lab_of
+from labkit.exercises.delegation import delegation, handed_to
 from labkit.exercises.diagnosis import diagnose
-from labkit.exercises.earlier import earlier_exercises, list_taken_for_array
-from labkit.exercises.exercise import Function, find_exercise
-from labkit.exercises.feedback import COLOURS, Note, Result
-from labkit.exercises.inspecting import is_blank
-from labkit.exercises.reference import right
+from labkit.exercises.earlier import earlier_exercises, list_taken_for_array, replaced
+from labkit.exercises.exercise import Exercise, Namespace
+from labkit.exercises.feedback import Result
+from labkit.exercises.inspecting import has_loop, is_blank
+from labkit.exercises.reference import refuse_if_edited, right
+from labkit.exercises.task import Mistake, Task, Work
 
 
-def check(function: Function) -> Result:
-    """Try the function on its exercise's cases, and say which mistake it makes, if any."""
-    result = judge(function)
-    # nbgrader gives full marks to any test cell that does not raise.
-    if not result and os.environ.get("NBGRADER_EXECUTION"):
-        raise AssertionError(repr(result))
+def judge(
+    name: str, namespace: Namespace, *, marking: bool = False, explain: bool = True
+) -> Result:
+    """The verdict on what `namespace` holds under this name.
+
+    Marking adds fresh cases, and follows through: a slip in an earlier exercise costs only that
+    exercise. Without `explain` there is just the status, which is quicker.
+    """
+    refuse_if_edited(lab_of(name))
+    if name not in namespace:
+        result = Result(name, "not attempted")
+        result.sentences = [f"Nothing is called `{name}` yet. Write its cell, and run it."]
+        return result
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        earlier = earlier_exercises(name, namespace[name]) if marking else []
+        if not earlier:
+            return _verdict(name, namespace, marking, explain)
+        if result := _verdict(name, namespace, marking, explain=False):
+            return result
+        with replaced(namespace, {each: getattr(right, each) for each in earlier}):
+            return _verdict(name, namespace, marking, explain, trusting_earlier=True)
+
+
+def _verdict(
+    name: str, namespace: Namespace, fresh: bool, explain: bool, trusting_earlier: bool = False
+) -> Result:
+    exercise = find_exercise(name)
+    if isinstance(exercise, Task):
+        result = _judge_task(exercise, namespace, fresh)
+    else:
+        result = _judge_function(exercise, namespace, fresh)
+    if result or not explain:
+        return result
+    if result.status == "not attempted":
+        usable = earlier_exercises(name, getattr(right, name))
+        if (
+            earlier := _first_unfinished([e for e in usable if e in namespace], namespace)
+        ) is not None:
+            result.sentences.append(f"It can build on `{earlier.name}`, so finish that one first.")
+        return result
+    used = [] if trusting_earlier else earlier_exercises(name, namespace[name])
+    if (earlier := _first_unfinished(used, namespace)) is not None:
+        mistake = f"It uses `{earlier.name}`, which is {earlier.status}. Fix that one first."
+        result = Result(name, "wrong", mistake, result.trials)
+        result.footer = earlier.footer
+    elif result.trials:
+        failure = next(trial for trial in result.trials if not trial.passed)
+        cause = list_taken_for_array(failure, namespace, used)
+        result = Result(
+            name, "wrong", cause or diagnose(namespace[name], result.trials), result.trials
+        )
     return result
 
 
-def ready(*functions: Function) -> bool:
-    """Whether all these exercises pass. If not, say which of them the cell is waiting for."""
-    waiting = [
-        f"`{result.name}` ({result.status})" for result in map(judge, functions) if not result
-    ]
-    if waiting:
-        heading = f"This cell waits on {' and '.join(waiting)}."
-        display(
-            Note(heading, ["Run it again once the check passes."], colour=COLOURS["not attempted"])
-        )
-    return not waiting
-
-
-def judge(function: Function, name: str | None = None) -> Result:
-    """The verdict on `function`, as the exercise of this name or else of its own."""
-    name = name or name_of(function)
-    trials = attempt(find_exercise(name), function)
-    failures = [trial for trial in trials if not trial.passed]
-    if not failures:
-        return Result(name, "passed")
-    namespace, first = getattr(function, "__globals__", {}), failures[0].got
-    if is_blank(function) and first.value is None and not isinstance(first.error, NeverEnds):
-        result = Result(name, "not attempted")
-        earlier = _first_unfinished(earlier_exercises(name, getattr(right, name), namespace))
-        if earlier is not None:
-            result.sentences.append(f"It can build on `{earlier.name}`, so finish that one first.")
-        return result
-    used = earlier_exercises(name, function, namespace)
-    if (earlier := _first_unfinished(used)) is not None:
-        mistake = f"It uses `{earlier.name}`, which is {earlier.status}. Fix that one first."
-        result = Result(name, "wrong", mistake, failures[0])
-        result.footer = earlier.footer
-        return result
-    cause = list_taken_for_array(function, failures[0], used) or diagnose(function, trials)
-    return Result(name, "wrong", cause, failures[0])
-
-
-def name_of(function: Function) -> str:
+def _judge_function(exercise: Exercise, namespace: Namespace, fresh: bool) -> Result:
+    name, function = exercise.name, namespace[exercise.name]
     if not callable(function):
-        raise TypeError(
-            "Give the function itself, with no quotes and no brackets after its name, "
-            f"as in check(as_column). This has type {type(function).__name__}."
+        return Result(
+            name,
+            "wrong",
+            f"`{name}` is now a `{type(function).__name__}`, not a function: a variable has taken "
+            "its name. Rename the variable, and run the function's cell again.",
         )
-    name = getattr(function, "__name__", repr(function))
-    if name == "<lambda>":
-        return next((key for key, value in function.__globals__.items() if value is function), name)
-    return name
+    trials = attempt(exercise, function, fresh=fresh)
+    failures = [trial.got for trial in trials if not trial.passed]
+    if failures:
+        blank = is_blank(function) and failures[0].value is None and not failures[0].stopped
+        return Result(name, "not attempted") if blank else Result(name, "wrong", None, trials)
+    if borrowed := delegation(function, trials):
+        return Result(name, "wrong", borrowed)
+    result = Result(name, "passed")
+    if exercise.loop_free and has_loop(function):
+        result.sentences = [
+            "Its results are right, but it has a loop, and the exercise asks for none. "
+            "Whole-array operations are far quicker: try again without it."
+        ]
+    return result
 
 
-def _first_unfinished(exercises: dict[str, Function]) -> Result | None:
-    results = (judge(function, name) for name, function in exercises.items())
+def _judge_task(task: Task, namespace: Namespace, fresh: bool) -> Result:
+    for seed in (0, FRESH_SEEDS[0]) if fresh else (0,):
+        work = Work(task.name, namespace, np.random.default_rng(seed))
+        try:
+            task.inspect(work)
+        except Mistake as mistake:
+            return Result(task.name, "wrong", str(mistake))
+        except (ValueError, TypeError, LookupError, AttributeError) as error:
+            problem = f"It does not have the form that the task asks for. The check met: {error!r}"
+            return Result(task.name, "wrong", problem)
+        if borrowed := handed_to(c for c in work.calls if c.rpartition(".")[2] in task.forbids):
+            return Result(task.name, "wrong", borrowed)
+    return Result(task.name, "passed")
+
+
+def _first_unfinished(names: list[str], namespace: Namespace) -> Result | None:
+    results = (judge(name, namespace, explain=False) for name in names)
     return next((result for result in results if not result), None)

@@ -3,6 +3,7 @@
 import re
 
 from labkit.exercises.calling import Outcome
+from labkit.exercises.watching import TooLarge
 
 # The first pattern that the error's message matches gives the advice.
 ADVICE = {
@@ -14,7 +15,7 @@ ADVICE = {
     "For one answer, ask `np.array_equal(a, b)` or `a is None`.",
     "boolean index did not match": "A mask needs an entry for each place along its axis: "
     "`X[mask]` picks rows, and `X[:, mask]` picks columns.",
-    "division by zero": "Test the number below the line before you divide.",
+    "division by zero": "Test the denominator before you divide.",
     "bitwise_or|bitwise_and": "`&` and `|` bind before `>` and `==`: bracket each comparison.",
     "convert string to float": "An array of numbers cannot hold words. Collect them in a list.",
     "math domain error|expected a positive": "`math.log(0)` is an error; `np.log(0)` is -inf.",
@@ -46,9 +47,18 @@ ADVICE = {
 }
 
 
-def describe_crash(got: Outcome) -> str | None:
+def describe_crash(got: Outcome, edge: str = "") -> str | None:
     if got.error is None:
         return None
+    if got.stopped:
+        when = f" when {edge}" if edge else ""
+        place = f" at `{got.lines[-1]}`" if got.lines else ""
+        if isinstance(got.error, TooLarge):
+            return f"It kept taking more memory{when}, so it was stopped{place}."
+        return (
+            f"It never finished{when}, so it was stopped{place}. Look at the test that ends the "
+            "loop: is everything that it compares brought up to date in each round?"
+        )
     if isinstance(got.error, NotImplementedError):
         return "It still reaches `raise NotImplementedError`: delete that line."
     if got.lines and got.refused and re.search(r"\b(raise|assert)\b", got.lines[-1]):

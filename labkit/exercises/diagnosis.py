@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from labkit.exercises.attempt import Trial, attempt
-from labkit.exercises.calling import NeverEnds, Outcome
+from labkit.exercises.calling import Outcome
 from labkit.exercises.comparing import same
 from labkit.exercises.crashes import describe_crash
 from labkit.exercises.exercise import Function
@@ -21,13 +21,9 @@ _attempt_once = lru_cache(maxsize=128)(attempt)
 def diagnose(function: Function, trials: list[Trial]) -> str | None:
     """A sentence on what is wrong, or None where the outputs do not show it."""
     first_failure = next(trial for trial in trials if not trial.passed)
-    if isinstance(first_failure.got.error, NeverEnds):
-        when = f" when {first_failure.edge}" if first_failure.edge else ""
-        return (
-            f"It never finished{when}, so it was stopped. Look at the test that ends the loop: "
-            "is everything that it compares brought up to date in each round?"
-        )
-    trials = [trial for trial in trials if not isinstance(trial.got.error, NeverEnds)]
+    if first_failure.got.stopped:
+        return describe_crash(first_failure.got, first_failure.edge)
+    trials = [trial for trial in trials if not trial.got.stopped]
     mistakes = first_failure.exercise.mistakes
     if first_failure.edge:
         return _only_match(trials, mistakes) or _edge_mistake(first_failure)

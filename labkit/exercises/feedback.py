@@ -3,22 +3,55 @@
 import html
 import re
 import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
+from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from labkit.exercises.attempt import Trial
-from labkit.exercises.calling import NeverEnds, Outcome
+from labkit.exercises.calling import Outcome
 
 Status = Literal["passed", "not attempted", "wrong"]
 COLOURS = {"passed": "#009E73", "not attempted": "#888888", "wrong": "#D55E00"}
 LONGEST_VALUE = 900  # characters
 
 
+class Shown:
+    """Shows itself from any line of a cell, and not again for being the cell's value."""
+
+    _shown_in: int | None = None
+
+    def shown(self) -> Self:
+        if shell := get_ipython():
+            self._ipython_display_()
+            self._shown_in = shell.execution_count
+        return self
+
+    def _ipython_display_(self) -> None:
+        # Not a cell's result, which nbgrader would try to read as a number of points.
+        shell = get_ipython()
+        if not shell or self._shown_in != shell.execution_count:
+            display(self._bundle(), raw=True)
+
+    def _bundle(self) -> dict[str, str]:
+        raise NotImplementedError
+
+
+@dataclass
+class Prose(Shown):
+    """Markdown, such as a model answer."""
+
+    data: str
+
+    def _bundle(self) -> dict[str, str]:
+        return {"text/plain": self.data, "text/markdown": self.data}
+
+
 @dataclass(repr=False)
-class Note:
+class Note(Shown):
     """A heading, sentences in which `backticks` mark code, and labelled values."""
 
     heading: str
@@ -33,6 +66,9 @@ class Note:
             for label, value in self.values.items()
         ]
         return "\n".join(filter(None, [self.heading, *self.sentences, *values, self.footer]))
+
+    def _bundle(self) -> dict[str, str]:
+        return {"text/plain": repr(self), "text/html": self._repr_html_()}
 
     def _repr_html_(self) -> str:
         rows = [
@@ -55,9 +91,12 @@ class Result(Note):
     """The verdict on an exercise: `.status`, and `.mistake` if one was recognised."""
 
     def __init__(
-        self, name: str, status: Status, mistake: str | None = None, trial: Trial | None = None
+        self, name: str, status: Status, mistake: str | None = None, trials: Sequence[Trial] = ()
     ) -> None:
         self.name, self.status, self.mistake = name, status, mistake
+        self.trials = list(trials)
+        self.lines: list[int] = []
+        trial = next((trial for trial in trials if not trial.passed), None)
         super().__init__(f"✓ `{name}` passed.", colour=COLOURS[status])
         if status == "not attempted":
             self.heading = f"○ `{name}` is not attempted yet."
@@ -65,19 +104,15 @@ class Result(Note):
                 "Put your code in place of `raise NotImplementedError`, run that cell, "
                 "and check again."
             ]
-        elif trial:
+        elif status == "wrong":
             self.heading = f"✗ `{name}` is not right yet."
-            self.sentences = [mistake or _unrecognised(trial)]
-            self.values = _example(trial)
+            self.sentences = [mistake] if mistake else [_unrecognised(trial)] if trial else []
+            self.values = _example(trial) if trial else {}
         if status != "passed":
             self.footer = f'Stuck? Run `hint("{name}")` in a new cell, or `solution("{name}")`.'
 
     def __bool__(self) -> bool:
         return self.status == "passed"
-
-    def _ipython_display_(self) -> None:
-        # As a cell's value, nbgrader would try to read the verdict as a number of points.
-        display({"text/plain": repr(self), "text/html": self._repr_html_()}, raw=True)
 
 
 def _unrecognised(trial: Trial) -> str:
@@ -102,8 +137,8 @@ def _example(trial: Trial) -> dict[str, str]:
 
 
 def _ending(outcome: Outcome, parts: Any) -> str:
-    if isinstance(outcome.error, NeverEnds):
-        return "  ".join(["no answer: it was still running", *outcome.lines[-1:]])
+    if outcome.stopped:
+        return "no answer: it was still running"
     if outcome.error:
         return _shortened(f"{type(outcome.error).__name__}: {outcome.error}")
     if isinstance(outcome.value, tuple) and len(outcome.value) == len(parts):

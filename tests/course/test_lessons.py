@@ -12,12 +12,20 @@ from tests.notebook_tools import worked_notebook
 pytestmark = pytest.mark.parametrize("lab", labs(), ids=lambda lab: f"lab{lab.number}")
 
 
-def test_has_objectives_time_recap_and_write_up(lab):
+def test_has_objectives_time_and_recap(lab):
     assert lab.title.startswith(f"{lab.number} · ")
     assert "**You will learn to**" in lab.text[0]
     assert "**Time:** about" in lab.text[0]
-    for part in ("## Recap", "## Write-up", "A good answer"):
-        assert part in "\n".join(lab.text)
+    assert "## Recap" in "\n".join(lab.text)
+
+
+def test_ends_with_an_assignment_and_its_rubric(lab):
+    if not lab.assignment:
+        assert "## Write-up" in "\n".join(lab.text)
+        return
+    parts = [lab.solution_cells[name].id for name in lab.assignment]
+    assert set(parts) <= set(lab.assignment_cells)
+    assert 3 <= len(lab.rubric) <= 5
 
 
 def test_each_question_has_its_answer(lab):

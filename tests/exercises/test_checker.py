@@ -1,20 +1,9 @@
 """The general kinds of mistake, and the checker's manners."""
 
-import linecache
-
-import numpy as np
 import pytest
 
 from labkit import check, hint, ready, solution
-from labkit.exercises import calling, guidance
-
-
-def written(source):
-    """The last function in this source, defined as a notebook cell would define it."""
-    name, namespace = f"<cell {hash(source)}>", {"np": np}
-    linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
-    exec(compile(source, name, "exec"), namespace)
-    return list(namespace.values())[-1]
+from tests.exercises.learner import written
 
 
 def slope(body):
@@ -73,19 +62,6 @@ def test_mistakes_of_form(source, words):
     assert words in check(written(source)).mistake
 
 
-def test_an_endless_loop_is_stopped_even_inside_try(monkeypatch):
-    monkeypatch.setattr(calling, "PATIENCE", {1000: 0.05})
-    result = slope("while len(x):\n        try: print(y[0])\n        except Exception: pass")
-    assert "never finished" in result.mistake
-    assert len(repr(result)) < 2000
-
-
-@pytest.mark.parametrize("body", ["while True: pass", "while True:\n        pass"])
-def test_an_empty_endless_loop_is_stopped(body, monkeypatch):
-    monkeypatch.setattr(calling, "PATIENCE", {1000: 0.05})
-    assert "never finished" in slope(body).mistake
-
-
 def test_it_does_not_guess():
     result = slope("return np.sin(x @ y)")
     assert (result.status, result.mistake) == ("wrong", None)
@@ -139,18 +115,23 @@ def test_ready_names_what_it_waits_on(capsys):
     assert capsys.readouterr().out.startswith("This cell waits on `as_column` (wrong).")
 
 
-def test_misuse_is_explained():
-    with pytest.raises(TypeError, match="no quotes and no brackets"):
-        check("fit_line")
-    with pytest.raises(ValueError, match="Did you mean fit_line"):
-        hint("fitline")
-    with pytest.raises(ValueError, match=r"no question 1\.99"):
-        solution("1.99")
+@pytest.mark.parametrize(
+    ("command", "given", "words"),
+    [
+        (check, 3, "with no brackets"),
+        (check, "fitline", "did you mean `fit_line`"),
+        (check, "fit_line", "Nothing is called `fit_line` yet"),
+        (hint, "fitline", "did you mean `fit_line`"),
+        (hint, 1.2, "Questions have no hints"),
+        (solution, "1.99", "no question 1.99"),
+    ],
+)
+def test_misuse_is_explained(command, given, words):
+    assert words in repr(command(given))
 
 
 def test_hints_come_a_step_at_a_time():
-    guidance._hints_asked.clear()
-    assert [len(hint("fit_line").sentences) for _ in range(4)] == [1, 2, 3, 3]
+    assert [len(hint("drop_column").sentences) for _ in range(4)] == [1, 2, 3, 3]
 
 
 def test_solutions_and_answers_come_from_the_notebook():

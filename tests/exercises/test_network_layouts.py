@@ -6,8 +6,9 @@ pytest.importorskip("tensorflow")
 
 from labkit import check
 from labkit.backend import keras, tf
-from labkit.exercises.network_layouts import describe
+from labkit.exercises.catalogue import checks_module
 
+describe = checks_module("network_layouts").describe
 Dense, Input, Sequential = keras.layers.Dense, keras.Input, keras.Sequential
 pytestmark = pytest.mark.filterwarnings("ignore:Do not pass an `input_shape`")
 

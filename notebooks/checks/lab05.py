@@ -63,6 +63,7 @@ _CONVERT = "Convert both tables with `.astype(float)` before any arithmetic."
 
 SQUARED_DISTANCES = Exercise(
     "squared_distances",
+    loop_free=True,
     cases=lambda rng: [
         (numbers(rng, n, d), numbers(rng, m, d)) for n, m, d in [(2, 3, 4), (6, 4, 3), (5, 5, 7)]
     ],

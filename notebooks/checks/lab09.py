@@ -6,7 +6,9 @@ import numpy as np
 
 from labkit.backend import keras
 from labkit.exercises.exercise import Exercise, Function
-from labkit.exercises.network_layouts import (
+from labkit.exercises.reference import right
+
+from .network_layouts import (
     Layers,
     Layout,
     Slips,
@@ -14,7 +16,6 @@ from labkit.exercises.network_layouts import (
     mistakes_of,
     slips_of_keras,
 )
-from labkit.exercises.reference import right
 
 
 def _links(sizes: list[int]) -> int:

@@ -9,8 +9,9 @@ from scipy.special import expit, softmax
 from labkit.arrays import Floats
 from labkit.exercises.cases import numbers
 from labkit.exercises.exercise import Arguments, Exercise, Function
-from labkit.exercises.neuron_cases import rows, targets, weights
 from labkit.exercises.reference import right
+
+from .neuron_cases import rows, targets, weights
 
 
 def _samples(rng: Generator, low_target: float) -> Iterator[Arguments]:

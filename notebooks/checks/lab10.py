@@ -8,8 +8,9 @@ from numpy.random import Generator
 from labkit.arrays import Floats, Ints
 from labkit.exercises.cases import numbers
 from labkit.exercises.exercise import Arguments, Exercise, Function
-from labkit.exercises.network_layouts import Layout, describe, mistakes_of, slips_of_keras
 from labkit.exercises.reference import right
+
+from .network_layouts import Layout, describe, mistakes_of, slips_of_keras
 
 
 def _stacks(rng: Generator) -> Iterator[Arguments]:

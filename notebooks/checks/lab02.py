@@ -9,8 +9,9 @@ from scipy.special import expit, softmax
 from labkit.arrays import Floats, Ints
 from labkit.exercises.cases import numbers, unbalanced_labels
 from labkit.exercises.exercise import Arguments, Exercise, Function
-from labkit.exercises.neuron_cases import rows, targets, weights
 from labkit.exercises.reference import right
+
+from .neuron_cases import rows, targets, weights
 
 
 def _labelled(rng: Generator) -> Iterator[Arguments]:

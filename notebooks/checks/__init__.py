@@ -1,0 +1,1 @@
+"""Each lab's cases, hints and known mistakes: `labNN.py`, and `labNN_assignment.py`."""
