@@ -9,7 +9,7 @@ from labkit.exercises.calling import Outcome
 from labkit.exercises.comparing import same
 from labkit.exercises.crashes import describe_crash
 from labkit.exercises.exercise import Function
-from labkit.exercises.inspecting import parameters, unread_parameters
+from labkit.exercises.inspecting import parameters, source_of, unread_parameters
 from labkit.exercises.reference import right
 from labkit.exercises.wrong_inputs import general_wrong_versions
 from labkit.exercises.wrong_values import describe_wrong_values
@@ -101,7 +101,12 @@ def _signature_mistake(function: Function, trial: Trial) -> str | None:
     )
     if found != wanted and sorted(found) == sorted(wanted):
         return f"Its parameters are in another order. Keep the first line as {heading}"
-    if isinstance(trial.got.error, TypeError) and not trial.got.lines and found != wanted:
+    if (
+        isinstance(trial.got.error, TypeError)
+        and not trial.got.watch.lines
+        and found != wanted
+        and source_of(function)
+    ):
         return f"It takes other parameters than the check gives. Keep the first line as {heading}"
     return None
 

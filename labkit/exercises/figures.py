@@ -24,7 +24,7 @@ def labelled_axes(figure: Any) -> list[Axes]:
             f"It should be a figure, and it is a `{type(figure).__name__}`. Give that name to the "
             "first result of `plt.subplots()`."
         )
-    panels = [ax for ax in figure.axes if ax.has_data() and ax.get_label() != "<colorbar>"]
+    panels = [ax for ax in figure.get_axes() if ax.has_data() and ax.get_label() != "<colorbar>"]
     require(panels, "Nothing is drawn in it. Do you draw on its own axes, as in `ax.plot(...)`?")
     for number, ax in enumerate(panels, start=1):
         for which in "xy":
@@ -44,8 +44,8 @@ def shows(figure: Any, numbers: Any) -> bool:
     wanted = wanted[np.isfinite(wanted)]
 
     def all_found(values: Floats, slack: float) -> bool:
-        slack = slack + 1e-4 * abs(values)
-        low, high = np.searchsorted(drawn, [values - slack, values + slack])
+        reach = slack + 1e-4 * abs(values)
+        low, high = np.searchsorted(drawn, [values - reach, values + reach])
         return bool((high > low).all())
 
     slack = min(5.1e-4, abs(wanted).max(initial=1e-9) / 100)
@@ -54,7 +54,9 @@ def shows(figure: Any, numbers: Any) -> bool:
 
 def drawn_numbers(ax: Axes) -> Floats:
     """Every coordinate of the panel's lines, points, bars and bands, and its images' values."""
-    pieces = [np.ma.filled(np.ma.asarray(p, dtype=float), np.nan).ravel() for p in _pieces(ax)]
+    pieces: list[Floats] = [
+        np.ma.filled(np.ma.asarray(p, dtype=float), np.nan).ravel() for p in _pieces(ax)
+    ]
     numbers = np.concatenate([[], *pieces])
     return numbers[np.isfinite(numbers)]
 

@@ -44,13 +44,13 @@ def source_of(function: Function) -> Source | None:
 
 @lru_cache(maxsize=256)
 def _source(code: CodeType, filename: str) -> Source | None:
-    text, shell = "".join(linecache.getlines(filename)), get_ipython()
-    if not text and shell and filename.startswith("<timed"):  # `%%time` keeps no source
-        cells = [c for c in shell.history_manager.input_hist_raw if f"def {code.co_name}(" in c]
+    text = "".join(linecache.getlines(filename))
+    if not text and filename.startswith("<timed"):  # `%%time` keeps no source
+        cells = [c for c in cells_run() if f"def {code.co_name}(" in c]
         text = cells[-1].partition("\n")[2] if cells else ""
     for node in ast.walk(parsed_cell(text)):
         if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
-            first = min(each.lineno for each in [node, *node.decorator_list])
+            first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
             if first == code.co_firstlineno:
                 lines = text.split("\n")[node.lineno - 1 : node.end_lineno]
                 own = textwrap.dedent("\n".join(lines))
@@ -58,6 +58,12 @@ def _source(code: CodeType, filename: str) -> Source | None:
                 if body and isinstance(body[0], ast.FunctionDef):
                     return Source(own.split("\n"), body[0])
     return None
+
+
+def cells_run() -> list[str]:
+    """What this kernel has run so far, the running cell included."""
+    shell = get_ipython()
+    return shell.history_manager.input_hist_raw if shell and shell.history_manager else []
 
 
 def parsed_cell(source: str) -> ast.Module:

@@ -21,9 +21,11 @@ def resolve(given: Any) -> tuple[str, Namespace]:
         return given, caller.f_globals
     known = {name for lab in labs() for name in lab.solutions}
     bound = [name for name in known if name in caller.f_globals and caller.f_globals[name] is given]
-    own = getattr(undecorated(given), "__name__", None) if callable(given) else None
-    if own in bound or (bound and own not in known):
-        return own if own in bound else bound[0], caller.f_globals
+    own = getattr(given, "__name__", None) if callable(given) else None
+    if own and own not in known:
+        own = getattr(undecorated(given), "__name__", own)
+    if bound:
+        return own if own in bound else min(bound), caller.f_globals
     if own is None:
         raise CannotCheck(
             "Give the exercise's name, with no brackets after it, as in `check(as_column)`: "
@@ -36,11 +38,13 @@ def resolve(given: Any) -> tuple[str, Namespace]:
 class _QuoteUnknownNames(ast.NodeTransformer):
     """Turns `check(fitline)` into `check("fitline")`, which gets advice and not a NameError."""
 
+    def __init__(self, namespace: Namespace) -> None:
+        self.namespace = namespace
+
     def visit_Module(self, cell: ast.Module) -> ast.Module:
-        namespace = get_ipython().user_ns
-        nodes = list(ast.walk(cell))
+        namespace, nodes = self.namespace, list(ast.walk(cell))
         made = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-        made |= {getattr(n, key, None) for n in nodes for key in ("name", "asname", "arg")}
+        made |= {getattr(n, key, "") for n in nodes for key in ("name", "asname", "arg")}
         for node in nodes:
             if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
                 home = getattr(namespace.get(node.func.id), "__module__", None)
@@ -52,4 +56,4 @@ class _QuoteUnknownNames(ast.NodeTransformer):
 
 COMMANDS = "labkit.exercises.commands"
 if shell := get_ipython():
-    shell.ast_transformers.append(_QuoteUnknownNames())
+    shell.ast_transformers.append(_QuoteUnknownNames(shell.user_ns))

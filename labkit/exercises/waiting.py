@@ -6,9 +6,7 @@ import linecache
 from collections.abc import Iterator
 from types import FrameType
 
-from IPython.core.getipython import get_ipython
-
-from labkit.exercises.inspecting import globals_read, names_read, parsed_cell
+from labkit.exercises.inspecting import cells_run, globals_read, names_read, parsed_cell
 from labkit.worked import Lab
 
 
@@ -39,9 +37,7 @@ def _made_first(block: ast.AST) -> set[str]:
 
 
 def _first_maker(lacking: set[str], lab: Lab) -> tuple[str, str] | None:
-    shell = get_ipython()
-    run_so_far = shell.history_manager.input_hist_raw[:-1] if shell and lacking else []
-    for source in [*run_so_far, *lab.code] if lacking else []:
+    for source in [*cells_run()[:-1], *lab.code] if lacking else []:
         for name in sorted(lacking.intersection(_names_made(parsed_cell(source)))):
             return name, source
     return None

@@ -89,7 +89,7 @@ class Watch:
         elif time.perf_counter() > self._next_look:
             self._look()
         if self.stopped and event in ("line", "opcode"):
-            frame.f_trace = _Rearm(self, frame)
+            frame.f_trace = _Rearm(self, frame)  # type: ignore[assignment]
             raise self.stopped
         return None  # which leaves the frame's trace function in place
 
