@@ -13,13 +13,13 @@ from typing import Any
 from urllib.parse import unquote
 
 import nh3
-from latex2mathml.converter import convert
 from nbconvert.filters.ansi import strip_ansi
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
+from labkit.course.mathml import mathml
 from labkit.paths import course_title
 
 LONGEST_OUTPUT = 20_000  # characters of text; the middle of a longer one is left out
@@ -163,15 +163,6 @@ def _encodable(words: str) -> str:
     return words.encode(errors="replace").decode()
 
 
-def _mathml(latex: str, display: str) -> str:
-    # Without the braces, the converter asks for bold in a way that Chromium ignores.
-    braced = re.sub(r"\\mathbf (\w)", r"\\mathbf{\1}", latex)
-    try:
-        return convert(braced, display=display)
-    except Exception:  # the converter's errors have no common base
-        return f"<code>{html.escape(latex)}</code>"
-
-
 class _Renderer(IPythonRenderer):
     def __init__(self, attachments: Mapping[str, Mapping[str, Any]]) -> None:
         super().__init__(exclude_anchor_links=True)
@@ -180,13 +171,13 @@ class _Renderer(IPythonRenderer):
         }
 
     def inline_math(self, body: str) -> str:
-        return _mathml(body, "inline")
+        return mathml(body, "inline")
 
     def block_math(self, body: str) -> str:
-        return _mathml(body, "block")
+        return mathml(body, "block")
 
     def latex_environment(self, name: str, body: str) -> str:
-        return _mathml(rf"\begin{{{name}}}{body}\end{{{name}}}", "block")
+        return mathml(rf"\begin{{{name}}}{body}\end{{{name}}}", "block")
 
     def inline_html(self, markup: str) -> str:
         return PLAIN_TAG.sub(r"<\1>", html.escape(markup))

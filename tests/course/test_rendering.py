@@ -57,6 +57,11 @@ def test_mathematics_is_mathml_and_a_broken_formula_is_shown_as_typed():
     assert page.code.string == "x^"
 
 
+def test_letters_keep_their_style_and_words_in_a_formula_stay_text():
+    page = parsed(rendering.markdown(r"$\mathbf w \boldsymbol\mu \mathbb R \text{<b>}$"))
+    assert page.math.get_text() == "𝐰𝝁ℝ<b>"
+
+
 def test_a_pasted_picture_is_kept():
     pasted = {"my plot.png": {"image/png": "AAAA"}}
     cell = new_markdown_cell("![plot](attachment:my%20plot.png)", attachments=pasted)
