@@ -46,11 +46,11 @@ def chromium_page():
 
 
 @contextmanager
-def serving(*arguments):
+def serving(*arguments, browser="true"):
     """Run `labkit` with these arguments, and give the address that it prints."""
     with TemporaryDirectory() as home:
         log = Path(home, "log")
-        settings = {"BROWSER": "true", "JUPYTER_CONFIG_DIR": home, "JUPYTER_RUNTIME_DIR": home}
+        settings = {"BROWSER": browser, "JUPYTER_CONFIG_DIR": home, "JUPYTER_RUNTIME_DIR": home}
         with log.open("w") as output:
             server = subprocess.Popen(
                 [sys.executable, "-m", "labkit", *map(str, arguments)],
