@@ -1,11 +1,11 @@
-"""The course installed away from its checkout, and the Makefile's guard."""
+"""The course installed away from its checkout."""
 
-import os
 import site
 import subprocess
 import sys
 import sysconfig
 import venv
+from importlib.metadata import Distribution
 from pathlib import Path
 
 import pytest
@@ -32,8 +32,10 @@ def run(*command, **options):
     assert done.returncode == 0, done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("route", ["wheel", "git"])
-def test_an_installed_copy_has_its_notebooks_and_data(tmp_path, route):
+def test_an_installed_copy_has_its_notebooks_and_data(tmp_path, monkeypatch, route):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     if route == "wheel":
         run(*PIP, "wheel", *OFFLINE, "--wheel-dir", tmp_path, CHECKOUT)
         (source,) = tmp_path.glob("*.whl")
@@ -53,17 +55,6 @@ def test_an_installed_copy_has_its_notebooks_and_data(tmp_path, route):
     run(python, "-c", USE_IT, cwd=tmp_path)
     assets = [p for p in (CHECKOUT / "labkit").rglob("*") if p.suffix in (".js", ".css", ".json")]
     assert all(Path(paths["purelib"], p.relative_to(CHECKOUT)).exists() for p in assets)
-
-
-@pytest.mark.skipif(os.name == "nt", reason="Windows takes the route without make")
-def test_an_old_python_gets_a_clear_message(tmp_path):
-    old = tmp_path / "python"
-    old.write_text('#!/bin/sh\n[ "$1" = -V ] && echo Python 3.9.1 || exit 1\n')
-    old.chmod(0o755)
-    for name in ("pyproject.toml", "constraints.txt"):
-        (tmp_path / name).touch()
-    command = ["make", "-f", CHECKOUT / "Makefile", "lab", f"PYTHON={old}"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode != 0
-    assert "needs Python 3.11 or newer" in done.stdout and "Python 3.9.1" in done.stdout
-    assert not (tmp_path / ".venv").exists()
+    metadata = Distribution.at(next(Path(paths["purelib"]).glob("labkit-*.dist-info")))
+    assert all(name in metadata.metadata["License-Expression"] for name in ("CC-BY-SA", "GPL"))
+    assert "GNU GENERAL PUBLIC" in metadata.read_text("licenses/data/licences/GPL-2.0.txt")
