@@ -1,5 +1,6 @@
 """The course's text as it is handed out, and writing it to a folder."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -10,8 +11,12 @@ from labkit.worked import SOLUTION, Lab, answer_number, labs
 
 STUB = r"\1# YOUR CODE HERE\n\1raise NotImplementedError"
 PART_STUB = "# YOUR CODE HERE"  # outside a function, a raise would stop Run All
+# A double-click opens the cell but leaves the keys as shortcuts. Enter does put the cursor in it.
+HOW_TO_ANSWER = (
+    "Click here, press Enter and then Ctrl+A (⌘A on a Mac), type it, and press Shift+Enter."
+)
 PROMPT = (
-    "**Your answer.** *Click here, press Enter, and write it in place of this text. "
+    f"**Your answer.** *{HOW_TO_ANSWER} "
     'Afterwards, run* `solution("{number}")` *to compare it with ours.*'
 )
 
@@ -29,10 +34,10 @@ def learner_copy(lab: Lab, *, assignments: bool = True) -> NotebookNode:
 
 def worked_copy(lab: Lab, *, assignments: bool = True) -> NotebookNode:
     notebook = read_notebook(lab.path)
-    if not assignments:
-        headings = [i for i, c in enumerate(notebook.cells) if c.source.startswith("## Assignment")]
-        if headings:
-            del notebook.cells[headings[0] : -1]
+    left_out = [] if assignments else lab.assignment_cells
+    notebook.cells = [cell for cell in notebook.cells if cell.id not in left_out]
+    for cell in notebook.cells:
+        cell.metadata.pop("labkit", None)  # the checksum that guards the course's own solution
     stamp(notebook, solved=True, assignments=assignments)
     return notebook
 
@@ -50,12 +55,16 @@ def course_text(lab: Lab, *, solved: bool = False, assignments: bool = True) -> 
 
 
 def write_copies(
-    folder: Path, *, solved: bool = False, assignments: bool = True, name: str = "{file}"
+    folder: Path,
+    *,
+    solved: bool = False,
+    assignments: bool = True,
+    place: Callable[[Lab], Path] = lambda lab: Path(lab.path.name),
 ) -> str:
     """Write the notebooks that `folder` lacks, and say how many that was."""
     written = 0
     for lab in labs():
-        path = folder / name.format(number=lab.number, file=lab.path.name)
+        path = folder / place(lab)
         if not path.exists():
             text = course_text(lab, solved=solved, assignments=assignments)
             written += write_whole(path, notebook_bytes(text), replace=False)

@@ -46,14 +46,36 @@ def role(cell: NotebookNode) -> str:
     return "".join(str(cell.metadata.get("nbgrader", {}).get("grade_id", "-")).split())
 
 
+def is_solution(cell: NotebookNode) -> bool:
+    """Whether the course means this cell for the learner's code or answer."""
+    return bool(cell.metadata.get("nbgrader", {}).get("solution"))
+
+
 def given_cells(text: NotebookNode) -> dict[str, Given]:
     return {cell.id: Given(role(cell), fingerprint(cell.source)) for cell in text.cells}
 
 
 def stamp(text: NotebookNode, *, solved: bool, assignments: bool) -> None:
     """Record in a notebook's metadata that its cells are, as they stand, the course's."""
-    cells = [" ".join([id, cell.role, *cell.lines]) for id, cell in given_cells(text).items()]
-    text.metadata["labkit"] = {"solved": solved, "assignments": assignments, "cells": cells}
+    _record(text, Edition(given_cells(text), solved, assignments))
+
+
+def restamp_solutions(released: NotebookNode) -> None:
+    """Record that a worked copy's solutions have become stubs.
+
+    The other cells keep their record, so that a student's update keeps the instructor's edits.
+    """
+    if edition := stamped_edition(released):
+        now = given_cells(released)
+        stubs = {
+            c.id: now[c.id] for c in released.cells if is_solution(c) and c.id in edition.cells
+        }
+        _record(released, Edition(edition.cells | stubs, False, edition.assignments))
+
+
+def _record(notebook: NotebookNode, edition: Edition) -> None:
+    cells = [" ".join([id, cell.role, *cell.lines]) for id, cell in edition.cells.items()]
+    notebook.metadata["labkit"] = vars(edition) | {"cells": cells}
 
 
 def stamped_edition(notebook: NotebookNode) -> Edition | None:

@@ -5,12 +5,11 @@ Ids settle most. But a cell gets a new id when it is pasted, split or joined, or
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 
 from nbformat import NotebookNode
 
 from labkit.course.editions import Given, fingerprint, role
-
-QUESTION = re.compile(r"\*\*Question (\d+\.\d+)\.\*\*")
 
 
 def match(
@@ -20,10 +19,16 @@ def match(
     known = given | {id: cell for id, cell in current.items() if id not in given}
     written = [cell for cell in saved if cell.source.strip() or cell.id not in known]
     found = {cell.id: cell for cell in written if cell.id in known}
-    loose = {cell.id: cell for cell in written if cell.id not in known and cell.source.strip()}
+    # Splitting a cell leaves its id on the lower half, but an exercise is where its name is.
+    for upper, lower in pairwise(written):
+        name = role(lower)
+        split = upper.id not in known and role(upper) == name
+        if split and defines(upper, name) and not defines(lower, name):
+            found.pop(lower.id, None)
+    loose = {cell.id: cell for cell in written if cell.id not in found and cell.source.strip()}
     lines = {id: fingerprint(cell.source) for id, cell in loose.items()}
-    before = dict(zip([cell.id for cell in written[1:]], written))
-    given_before = dict(zip(list(given)[1:], given))
+    before = {cell.id: above for above, cell in pairwise(written)}
+    given_before = {id: above for above, id in pairwise(given)}
 
     def is_same(id: str, cell: NotebookNode) -> bool:
         return lines[cell.id] in (known[id].lines, current.get(id, known[id]).lines)
@@ -46,7 +51,7 @@ def match(
     def resembles_it(id: str, cell: NotebookNode) -> bool:
         ours = set(known[id].lines) - set(fingerprint(""))
         shared = len(ours.intersection(lines[cell.id]))
-        return known[id].role == "-" and shared >= max(2, len(ours) / 2)
+        return id in given and given[id].role == "-" and shared >= max(2, len(ours) / 2)
 
     tests: list[Callable[[str, NotebookNode], bool]]
     tests = [defines_it, is_same, has_its_role, resembles_it, answers_it]

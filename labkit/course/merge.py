@@ -5,26 +5,26 @@
 
 import ast
 import copy
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import pairwise, takewhile
-from typing import Literal
 
 from nbformat import NotebookNode, from_dict
 
-from labkit.course.answers import question_in, without_prompt
 from labkit.course.copies import course_text
 from labkit.course.editions import (
-    Edition,
+    Given,
     edition_of,
     fingerprint,
     given_cells,
+    is_solution,
     role,
     stamped_edition,
 )
 from labkit.course.files import unused_id
-from labkit.course.line_merge import edits, merge_lines
-from labkit.course.matching import QUESTION, defines, match
+from labkit.course.finding import Saved, is_copy
+from labkit.course.line_merge import merge_lines
+from labkit.course.matching import defines, match
+from labkit.course.merged import Change, Merged, Placed, question_in, without_prompt
 from labkit.worked import Lab
 
 NOTE_TAG = "labkit-note"
@@ -38,88 +38,6 @@ NEW_EXERCISE = (
 )
 OLD_QUESTION = "**Kept by `labkit update`.** You answered this earlier question:\n\n{}"
 
-Origin = Literal["course", "edited", "added", "note"]
-Change = Literal["new", "restored", "updated", "merged", "kept both"]
-
-
-@dataclass
-class Placed:
-    """A cell of the merged notebook."""
-
-    cell: NotebookNode
-    # "edited": the learner wrote in one of ours. "note": the merge's word on what it kept.
-    origin: Origin
-    # The course's own version of it, unless it is added or a note.
-    course: NotebookNode | None = None
-    change: Change | None = None
-
-    @property
-    def is_learners(self) -> bool:
-        return self.origin in ("edited", "added")
-
-    @property
-    def role(self) -> str:
-        return role(self.course) if self.course else "-"
-
-    @property
-    def exercise(self) -> str | None:
-        """The exercise or assignment part that belongs in this cell."""
-        ours = self.course
-        return self.role if ours and ours.cell_type == "code" and is_solution(ours) else None
-
-    @property
-    def checks(self) -> str | None:
-        """The exercise or part that this is the course's check of."""
-        return self.role.removeprefix("check-") if self.role.startswith("check-") else None
-
-
-@dataclass(frozen=True)
-class Answer:
-    number: str
-    question: str
-    text: str  # empty if there is none
-    current: bool  # False for a question that the course no longer asks
-    cells: list[NotebookNode]
-
-
-@dataclass
-class Merged:
-    cells: list[Placed]
-    metadata: NotebookNode
-    edition: Edition  # what the saved notebook was made from
-    removed: int  # untouched cells that the course no longer has
-
-    @property
-    def notebook(self) -> NotebookNode:
-        cells = [placed.cell for placed in self.cells]
-        return NotebookNode(cells=cells, metadata=self.metadata, nbformat=4, nbformat_minor=5)
-
-    @property
-    def answers(self) -> list[Answer]:
-        """Every question in order, with the learner's text cells that follow it."""
-        answers = []
-        for index, asking in enumerate(self.cells):
-            asked = (asking.course or asking.cell).source
-            if asking.origin == "added" or not (heading := QUESTION.search(asked)):
-                continue
-            written, has_slot = [], False
-            for placed in self.cells[index + 1 :]:
-                if placed.role.startswith("answer-") and asking.course:
-                    has_slot = True
-                elif placed.course or (placed.origin == "note" and has_slot):
-                    break
-                is_prose = placed.cell.cell_type != "code" or placed.course is not None
-                if placed.is_learners and is_prose and question_in(placed.cell.source) != asked:
-                    written.append(placed.cell)
-            texts = [without_prompt(cell.source) for cell in written]
-            if asking.origin == "edited" and not any(texts):  # typed under the question itself
-                added = edits(fingerprint(asked), asking.cell.source)
-                texts = ["\n".join(line for edit in added for line in edit.lines).strip()]
-            text = "\n\n".join(filter(None, texts))
-            if has_slot or (text and asking.origin == "note"):
-                answers.append(Answer(heading[1], question_in(asked), text, has_slot, written))
-        return answers
-
 
 def merge_lab(saved: NotebookNode, lab: Lab, *, assignments: bool | None = None) -> Merged:
     """`saved` in the lab's current text: blank or worked, and as complete, as it was before."""
@@ -129,6 +47,19 @@ def merge_lab(saved: NotebookNode, lab: Lab, *, assignments: bool | None = None)
     if edition.solved or not wanted:
         text = course_text(lab, solved=edition.solved, assignments=wanted)
     return merge(saved, text)
+
+
+def best_copies(found: list[Saved]) -> dict[str, Saved]:
+    """For each lab's number, the notebook with the most work in it, and of those the newest."""
+
+    def work(saved: Saved) -> tuple[int, int, float]:
+        merged = merge_lab(saved.notebook, saved.lab)
+        theirs = [placed.cell for placed in merged.cells if placed.is_learners]
+        done = sum(any(defines(cell, name) for cell in theirs) for name in saved.lab.solutions)
+        done += sum(bool(answer.text) for answer in merged.answers)
+        return done, len(theirs) if is_copy(saved) else -1, saved.path.stat().st_mtime
+
+    return {saved.lab.number: saved for saved in sorted(found, key=work)}
 
 
 def merge(saved: NotebookNode, text: NotebookNode) -> Merged:
@@ -199,7 +130,11 @@ class _Merge:
             if untouched:
                 self.removed += 1
                 return []
-            return [self._added(cell)]
+            kept = self._added(cell)
+            if self.text_is_solved and is_solution(cell):  # or nbgrader would hand it out
+                name = {"grade_id": f"earlier-{given.role}"}
+                kept.cell.metadata["nbgrader"] = cell.metadata["nbgrader"] | name
+            return [kept]
 
         ours = self.course[slot]
         if self.edition.solved and not self.text_is_solved and is_solution(ours):
@@ -211,18 +146,26 @@ class _Merge:
         theirs = Placed(self._in_slot(cell, cell, ours), "edited", ours)
         if is_answer or self.current[slot].lines == given.lines:
             return [theirs]
+        return self._joined(cell, given, theirs, ours)
 
+    def _joined(
+        self, cell: NotebookNode, given: Given, theirs: Placed, ours: NotebookNode
+    ) -> list[Placed]:
+        """A cell that both have changed: with both changes if they fit, or else in two versions."""
         joined = merge_lines(given.lines, cell.source, ours.source)
-        if theirs.exercise and not self.text_is_solved:
-            # A solution that worked must go on working, so it takes only new docs and comments.
-            if joined is None or _program(joined) != _program(cell.source):
-                theirs.change = "kept both"
-                return [_note(NEW_EXERCISE.format(ours.source)), theirs]
-        elif joined is None or cell.cell_type != ours.cell_type:
+        # A solution that worked must go on working, so it takes only new docstrings and comments.
+        is_work = theirs.exercise and not self.text_is_solved
+        if joined is not None and not (is_work and _program(joined) != _program(cell.source)):
+            theirs.cell.source, theirs.change = joined, "merged"
+            return [theirs]
+        if not is_solution(ours):
             new = Placed(self._in_slot(ours, cell, ours), "course", ours, "kept both")
             return [new, _note(BOTH), self._added(cell)]
-        theirs.cell.source, theirs.change = joined, "merged"
-        return [theirs]
+        if self.text_is_solved:  # a note would be handed out, with the solution in it
+            theirs.change = "kept yours"
+            return [theirs]
+        theirs.change = "kept both"
+        return [_note(NEW_EXERCISE.format(ours.source)), theirs]
 
     def _answered_question(self, cell: NotebookNode) -> list[Placed]:
         """A note with this cell's question, if it was answered and the course now asks another."""
@@ -242,7 +185,7 @@ class _Merge:
             without_prompt(reply.source) and fingerprint(reply.source) != self.given[answer].lines
             for reply in replies
         )
-        return [_note(OLD_QUESTION.format(question))] if written else []
+        return [_note(OLD_QUESTION.format(question), "question kept")] if written else []
 
     def _in_slot(self, cell: NotebookNode, saved: NotebookNode, ours: NotebookNode) -> NotebookNode:
         """`cell` with the saved cell's metadata, but the course's for grading."""
@@ -262,16 +205,11 @@ class _Merge:
         return Placed(NotebookNode(cell | {"metadata": metadata}), "note" if is_note else "added")
 
 
-def is_solution(cell: NotebookNode) -> bool:
-    """Whether the course means this cell for the learner's code or answer."""
-    return bool(cell.metadata.get("nbgrader", {}).get("solution"))
-
-
-def _note(source: str) -> Placed:
+def _note(source: str, change: Change | None = None) -> Placed:
     # The fingerprint lets a note that the learner writes in become theirs.
     metadata = {NOTE_TAG: " ".join(fingerprint(source))}
     cell = {"id": "note", "cell_type": "markdown", "metadata": metadata, "source": source}
-    return Placed(from_dict(cell), "note")
+    return Placed(from_dict(cell), "note", change=change)
 
 
 def _program(source: str) -> str:

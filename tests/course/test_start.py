@@ -4,6 +4,7 @@ import pytest
 from labkit.cli import main
 from labkit.course.copies import learner_copy
 from labkit.worked import SOLUTION, labs
+from tests.course.copies_tools import cell_of
 
 
 @pytest.mark.parametrize("lab", labs(), ids=lambda lab: f"lab{lab.number}")
@@ -14,8 +15,12 @@ def test_a_learners_copy_has_no_solution_answer_or_output(lab):
     assert "SOLUTION" not in sources and "**Answer" not in sources
     assert sources.count("# YOUR CODE HERE") == len(lab.solutions)
     assert sources.count("**Your answer.**") == len(lab.answers)
-    for source in lab.solutions.values():
-        assert source[: SOLUTION.search(source).start()] + "    # YOUR CODE HERE" in sources
+    for name, source in lab.solutions.items():
+        stub = cell_of(notebook, name).source
+        if name in lab.assignment:
+            assert stub == "# YOUR CODE HERE"
+        else:
+            assert stub.startswith(source[: SOLUTION.search(source).start()] + "    # YOUR CODE")
     assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells)
 
 
@@ -35,6 +40,17 @@ def test_worked_copies_have_a_folder_of_their_own(tmp_path, monkeypatch):
     main(["start", "--no-launch"])
     main(["start", "--no-launch", "--solved"])
     assert sorted(path.name for path in tmp_path.iterdir()) == ["my-labs", "solved-labs"]
+
+
+@pytest.mark.parametrize(
+    ("folder", "inside"), [("my-labs", "my-labs"), ("my-labs", "my-labs/backups"), ("ml", "ml")]
+)
+def test_no_second_course_is_written_inside_the_first(tmp_path, monkeypatch, folder, inside):
+    main(["start", str(tmp_path / folder), "--no-launch"])
+    (tmp_path / inside).mkdir(exist_ok=True)
+    monkeypatch.chdir(tmp_path / inside)
+    assert main(["start", "--no-launch"]) == main(["update"]) == 0
+    assert len(list(tmp_path.rglob("*.ipynb"))) == len(labs())
 
 
 def test_a_folder_that_cannot_be_made_gets_one_line(tmp_path, capsys):
