@@ -12,7 +12,7 @@ import labkit
 PACKAGE = Path(labkit.__file__).parent
 # A part may import itself and the parts of earlier layers.
 LAYERS = [
-    {"arrays", "paths", "backend"},
+    {"arrays", "wording", "paths", "backend"},
     {"models", "tables", "worked", "plots"},
     {"datasets"},
     {"experiments"},

@@ -13,7 +13,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 import labkit
 from labkit.evaluation.coding import as_levels, as_numbers, as_scaled_numbers
 from labkit.evaluation.problem import Problem
-from labkit.tables.notes import quoted
+from labkit.wording import quoted
 
 BASELINE, NETWORK = "baseline", "mlp"
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from labkit.tables.notes import counted, listed, quoted
+from labkit.wording import counted, listed, quoted
 
 FEW_ROWS, FEW_IN_A_CLASS, MOST_OF_A_KIND = 30, 5, 3
 

@@ -7,7 +7,7 @@ from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
 from labkit.tables.dates import is_date
 from labkit.tables.levels import plain
-from labkit.tables.notes import listed, quoted
+from labkit.wording import listed, quoted
 
 _ID_NAME = re.compile(r"(?i:(.*[ _.-])?id|id[ _.-].*|index|idx|#|row|unnamed: 0)|.*[a-z]I[Dd]")
 _NUMBER_NAME = re.compile(

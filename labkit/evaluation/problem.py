@@ -15,7 +15,7 @@ from labkit.evaluation.target import (
     doubt_last_column,
     looks_like_classes,
 )
-from labkit.tables.notes import counted, listed, quoted
+from labkit.wording import counted, listed, quoted
 
 FEWEST_ROWS = 4  # two to train on and two to test
 _MOST_LEVELS, _MOST_CODED_CELLS = 50, 20_000_000

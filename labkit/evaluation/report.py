@@ -8,7 +8,7 @@ import pandas as pd
 from labkit.evaluation.catalogue import BASELINE, NETWORK, has_tensorflow
 from labkit.evaluation.problem import Problem
 from labkit.evaluation.scoring import summarise, tested_rows
-from labkit.tables.notes import counted
+from labkit.wording import counted
 
 _MOST_CLASSES_SHOWN = 30
 

@@ -5,7 +5,7 @@ import re
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from labkit.tables.notes import counted, listed, quoted
+from labkit.wording import counted, listed, quoted
 
 MAX_CLASSES = 200
 _TARGET_NAME = re.compile(r"class|label|target|outcome|diagnosis|species|survived", re.IGNORECASE)

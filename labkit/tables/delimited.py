@@ -3,40 +3,54 @@
 import csv
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
-from labkit.tables.grid import Grid, Row, filled_rows, fits, require_few_cells, usual_width
+from labkit.tables.grid import (
+    MAX_CELLS,
+    SAMPLE_ROWS,
+    Grid,
+    Row,
+    filled_rows,
+    fits,
+    require_few_cells,
+    usual_width,
+)
 from labkit.tables.notes import Guess
 from labkit.tables.numbers import is_number
 
 SPACES, ALIGNED = " ", "  "  # any run of spaces and tabs; a tab or at least two spaces
 _MARKS = ["\t", ";", "|", ","]  # the comma is last because it is the likeliest inside a cell
-_SAMPLE_LINES = 300
 _CELL = {
     SPACES: re.compile(r'"([^"]*)"(?!\S)|\'([^\']*)\'(?!\S)|(\S+)'),
     ALIGNED: re.compile(r'"([^"]*)"(?!\S)|(\S+(?: \S+)*)'),
 }
-_DECORATION = re.compile(r"\s*(```.*|[-=+|: ]*[-=]{3}[-=+|: ]*)\s*")  # fences and rules
+_DECORATION = re.compile(
+    r"(?m)^[ \t]*+(```.*|(?=[-=+|: ]*[-=]{3})[-=+|: ]++\t*)$"
+)  # fences and rules
 _SEVERAL_CELLS = re.compile(r"[-\d.,]*\d\.? [-\d.,]*\d\.?( .*)?|.*\S(  +|\t)\S.*")
 _NAME_ABOVE_DECIMALS = re.compile(r"(?=[^,]*,)[^\W\d][^,\n]*(?:\n-?\d+(?:,\d+)?)++")
 
 
-def split_text(lines: list[str], separator: str | None, skip: int, notes: list[str]) -> Grid:
-    lines = ["\n" if i < skip or _DECORATION.fullmatch(s) else s for i, s in enumerate(lines)]
-    if declared := re.fullmatch(r'"?sep=(.)"?\s*', lines[0], re.IGNORECASE):  # Excel's convention
-        lines[0], separator = "\n", separator or declared[1]
-    filled = [line for line in lines if line.strip()]
-    if not separator:
-        separator = _find_separator(filled[:_SAMPLE_LINES])
-        if separator == "," and _NAME_ABOVE_DECIMALS.fullmatch("".join(lines).strip()):
-            took = "Took it for one column of numbers with commas in them."
-            notes.append(Guess(f"{took} If it is two columns under a title, pass sep=','."))
-            separator = ";"
-        elif separator in _CELL and (gutters := _needed_gutters(filled)):
-            lines, separator = [_widened(line, gutters) for line in lines], ALIGNED
-    if separator in _MARKS:
-        require_few_cells(sum(line.count(separator) for line in lines))
-    return Grid(filled_rows(_split(lines, separator)), separator)
+def split_text(text: str, separator: str | None, skip: int, notes: list[str]) -> Grid:
+    *skipped, text = f"{text}\n".split("\n", skip)
+    if declared := re.match(r'"?sep=(.)"?[ \t]*\n', text, re.IGNORECASE):  # Excel's convention
+        text, separator = text[declared.end() - 1 :], separator or declared[1]
+    text = "\n" * len(skipped) + _DECORATION.sub("", text)
+    sample = [line[0] for line in islice(re.finditer(r"(?m)^(?=.*\S).*\n", text), SAMPLE_ROWS)]
+    found = separator or _find_separator(sample)
+    # Count before splitting, which costs a hundred bytes a cell.
+    if found in _CELL:
+        require_few_cells(sum(1 for _ in islice(_CELL[found].finditer(text), MAX_CELLS + 1)))
+    else:
+        require_few_cells(text.count(found) + text.count("\n") - text.count("\n\n"))
+    lines = re.findall(r".*\n", text)
+    if not separator and found == "," and _NAME_ABOVE_DECIMALS.fullmatch(text.strip()):
+        took = "Took it for one column of numbers with commas in them."
+        notes.append(Guess(f"{took} If it is two columns under a title, pass sep=','."))
+        found = ";"
+    elif not separator and found in _CELL and (gutters := _needed_gutters(sample, lines)):
+        lines, found = [_widened(line, gutters) for line in lines], ALIGNED
+    return Grid(filled_rows(_split(lines, found)), found)
 
 
 def _split(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
@@ -76,16 +90,16 @@ def _find_separator(lines: list[str]) -> str:
     return blanks if agreeing[blanks] > agreeing[mark] else mark
 
 
-def _needed_gutters(lines: list[str]) -> list[int]:
+def _needed_gutters(sample: list[str], lines: list[str]) -> list[int]:
     """The places that are blank in every line, if only they give all lines the same cells.
 
     A lone space may stand both within a cell and, after a column's longest cell, between two.
     """
-    sample = lines[:_SAMPLE_LINES]
     if any(_agreeing_rows(_trial_split(sample, blanks)) == len(sample) for blanks in _CELL):
         return []
-    inked = {i for line in lines[1:] for i, letter in enumerate(line) if not letter.isspace()}
-    used = inked | {i for i, letter in enumerate(lines[0]) if not letter.isspace()}
+    heading, *body = filter(str.strip, lines)
+    inked = {i for line in body for i, letter in enumerate(line) if not letter.isspace()}
+    used = inked | {i for i, letter in enumerate(heading) if not letter.isspace()}
     starts = sorted(i for i in used if i - 1 not in used)
     # A word with nothing below it, such as (cm), belongs to the name on its left.
     spans = pairwise([*starts, max(used) + 1])

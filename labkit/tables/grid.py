@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-MAX_BYTES = 100_000_000
-MAX_CELLS = 10_000_000
+MAX_CELLS, SAMPLE_ROWS = 10_000_000, 300
 
 
 class Row(NamedTuple):
@@ -21,14 +20,8 @@ class Grid:
 
 def filled_rows(numbered_cells: Iterable[tuple[int, list[str]]]) -> list[Row]:
     """The rows that hold something, without the spaces around their cells."""
-    rows, size = [], 0
-    for line, raw_cells in numbered_cells:
-        cells = [cell.strip() for cell in raw_cells]
-        if any(cells):
-            rows.append(Row(line, cells))
-            size += len(cells)
-            require_few_cells(size)
-    return rows
+    rows = (Row(line, [cell.strip() for cell in cells]) for line, cells in numbered_cells)
+    return [row for row in rows if any(row.cells)]
 
 
 def require_few_cells(cells: int) -> None:
@@ -44,13 +37,8 @@ def usual_width(rows: list[Row]) -> int:
     if 1 not in lengths[-2:] or 2 * len(several) >= len(lengths):
         lengths = several or lengths
     usual = max(dict.fromkeys(lengths), key=lengths.count)
-    return max(
-        column + 1
-        for row in rows
-        if len(row.cells) == usual
-        for column, cell in enumerate(row.cells)
-        if cell
-    )
+    usual_rows = (row.cells for row in rows if len(row.cells) == usual)
+    return max(column for cells in usual_rows for column, cell in enumerate(cells, 1) if cell)
 
 
 def fits(row: Row, width: int) -> bool:

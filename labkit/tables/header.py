@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from labkit.tables.delimited import ALIGNED, SPACES
 from labkit.tables.grid import Grid, Row, fits
-from labkit.tables.notes import Guess, counted, listed, quoted
+from labkit.tables.notes import Guess
 from labkit.tables.profile import Profile, is_value
+from labkit.wording import counted, listed, quoted
 
 _MOST_TITLE_ROWS = 150
 _UNIT = re.compile(
@@ -18,8 +19,8 @@ _UNIT = re.compile(
 
 def split_header(
     grid: Grid, profile: Profile, header: bool | None, notes: list[str]
-) -> tuple[list[str] | None, list[Row]]:
-    """The header's cells, if there is one, and the rows after it."""
+) -> tuple[list[str], list[Row]]:
+    """The header's cells, which are empty if there is none, and the rows after it."""
     rows = grid.rows
     top = rows[:_MOST_TITLE_ROWS]
     has_spaces = grid.separator in (SPACES, ALIGNED)
@@ -45,7 +46,7 @@ def split_header(
         notes.append(f"Skipped {counted(at, 'line')} above the table: {quoted(title)}.")
     if not has_header:
         notes.append("There is no header, so the columns are numbered from 1.")
-        return None, rows[at:]
+        return [""] * profile.width, rows[at:]
     names, body = rows[at].cells, rows[at + 1 :]
     _require_no_ragged_header(rows[at], rows[at], profile.width)
     if body and _is_units(body[0], profile):
@@ -56,9 +57,9 @@ def split_header(
     return names[: profile.width], body
 
 
-def column_names(header: list[str] | None, width: int) -> list[str]:
+def column_names(header: list[str]) -> list[str]:
     """A name of its own for each column: the second ISE is "ISE 2"."""
-    given = [" ".join(cell.split()) for cell in header or [""] * width]
+    given = [" ".join(cell.split()) for cell in header]
     if given[0].startswith("#") and given[0][1:].strip()[:1].isalpha():
         given[0] = given[0][1:].strip()
     names: dict[str, None] = {}

@@ -1,10 +1,11 @@
-"""One spelling for each level of a column of words."""
+"""One spelling for each level of a categorical column."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
 
-from labkit.tables.notes import listed, quoted
+from labkit.wording import listed, quoted
 
 _ANSWERS = {"y", "n", "no", "t", "f", "m", "ok"}
 _SYNONYMS = [
@@ -40,6 +41,7 @@ def usual_spellings(name: str, counts: Mapping[str, int], notes: list[str]) -> d
 
 
 def _case_matters(key: str, cells: list[str], counts: Mapping[str, int]) -> bool:
-    """Short codes, such as genotypes AA and Aa, with two spellings too common to be slips."""
+    """Genotypes such as AaBb, and short codes with two spellings too common to be slips."""
     first, second = (counts[cell] for cell in cells[:2])
-    return len(key) <= 2 and key not in _ANSWERS and second >= max(3, first / 4)
+    is_short = len(key) <= 2 and key not in _ANSWERS and second >= max(3, first / 4)
+    return is_short or bool(re.fullmatch(r"(?:([a-z])/?\1[ ;/]?)+", key))

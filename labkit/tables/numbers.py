@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Iterable
 from typing import NamedTuple
 
 _CURRENCY = r"(?:R\$|US\$|[$£€¥₹₩])"
@@ -52,6 +52,6 @@ def is_number(cell: str) -> bool:
     return parse_number(cell) is not None
 
 
-def proven_marks(numbers: Collection[Number]) -> set[str]:
+def proven_marks(numbers: Iterable[Number]) -> set[str]:
     """The decimal marks of those numbers that can be read in only one way, such as 27,3."""
     return {mark for number in numbers if len(number.readings) == 1 for mark in number.readings}

@@ -2,21 +2,17 @@
 
 import re
 from io import BytesIO
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from labkit.tables.delimited import split_text
-from labkit.tables.grid import MAX_BYTES, Grid, filled_rows, require_few_cells
-from labkit.tables.notes import Guess, listed, quoted
+from labkit.tables.files import ZIP
+from labkit.tables.grid import Grid, filled_rows, require_few_cells
+from labkit.tables.notes import Guess
+from labkit.wording import listed, quoted
 
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_MAX_UNPACKED_BYTES = 4 * MAX_BYTES  # XML spends about 40 bytes on a cell
 _UNSPLIT = re.compile(r"(?![-\d,.]+$).*[,;]\S|.*\d\.\d+,")  # not 2,5 or "Weight, kg"
-
-
-def is_workbook(contents: bytes) -> bool:
-    return contents.startswith((_ZIP, _OLD_EXCEL))
 
 
 def split_workbook(
@@ -24,23 +20,18 @@ def split_workbook(
 ) -> Grid:
     """The named sheet, or else the visible one with most cells."""
     try:
-        _require_small_when_unpacked(contents)
         book = CalamineWorkbook.from_filelike(BytesIO(contents))
         if sheet is not None and sheet not in book.sheet_names:
             raise ValueError(f"it has no sheet {quoted(sheet)}, only {listed(book.sheet_names)}.")
         visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         # Calamine cannot list the merged cells of an OpenDocument file.
-        merges = not (
-            contents.startswith(_ZIP) and "content.xml" in ZipFile(BytesIO(contents)).namelist()
-        )
+        merges = contents[:4] != ZIP or "content.xml" not in ZipFile(BytesIO(contents)).namelist()
         sheets = [
             book.get_sheet_by_name(name, load_merged_cells=merges)
             for name in ([sheet] if sheet else visible)
         ]
-    except (CalamineError, BadZipFile):
-        raise ValueError(
-            "it is an archive, or a damaged or locked workbook. Unpack it, or save it again."
-        ) from None
+    except CalamineError:
+        raise ValueError("it is damaged, locked or no workbook. Save it again.") from None
     sheets = [each for each in sheets if each.height]
     if not sheets:
         return Grid([])
@@ -59,19 +50,9 @@ def split_workbook(
                 cells[line][left] = first[left]
     if cells and largest.width == 1 and (sep or _UNSPLIT.match(grid.rows[0].cells[-1])):
         # Excel leaves a CSV file in one column when it expects another separator.
-        lines = [cells.get(line, [""])[-1] + "\n" for line in range(1, max(cells) + 1)]
-        return split_text(lines, sep, 0, notes)
+        lines = [cells.get(line, [""])[-1] for line in range(1, max(cells) + 1)]
+        return split_text("\n".join(lines), sep, 0, notes)
     return grid
-
-
-def _require_small_when_unpacked(contents: bytes) -> None:
-    if contents.startswith(_ZIP):
-        size = sum(part.file_size for part in ZipFile(BytesIO(contents)).infolist())
-        if size > _MAX_UNPACKED_BYTES:
-            raise ValueError(
-                f"it unpacks to more than the limit of {_MAX_UNPACKED_BYTES // 10**6} MB. "
-                "Take a sample."
-            )
 
 
 def _text(value: object) -> str:

@@ -28,6 +28,8 @@ def column(read):
         (["5.1", "4,9"], [5.1, 4.9]),
         (["$1,200.50", "-$3", "($4)"], [1200.5, -3, -4]),
         (["5 cm", "7.5cm", "0"], [5, 7.5, 0]),
+        (["08", "8", "10"], [8, 8, 10]),
+        (["9007199254740993", "5"], [9007199254740993, 5]),
         (["−2", "５"], [-2, 5]),
         (["1", "?", "", "n/a", "#DIV/0!", "-", "inf", "2"], [1, *[None] * 6, 2]),
     ],
@@ -46,9 +48,14 @@ def test_numbers(column, cells, values):
         ["1_2", "3_4"],
         ["0", "1", "3+"],
         ["AA", "Aa", "aa"],
+        ["AABB", "AaBb", "aabb"],
+        ["Rr Yy", "rr yy"],
+        ["01234", "1234", "20500"],
+        ["9007199254740992", "9007199254740993"],
+        ["18.00.00", "19.00.00", "09.30.00", "10.05.00"],
     ],
 )
-def test_levels_stay_words(column, levels):
+def test_levels_stay_as_written(column, levels):
     assert column(levels * 3) == levels * 3
 
 
@@ -147,3 +154,19 @@ def test_a_missing_code_matches_with_trailing_zeros(column):
 )
 def test_compact_and_google_forms_timestamps(read, cell):
     assert str(read(f"when,x\n{cell},1\n")["when"][0]) == "2024-03-10 14:38:07"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "UTF8", "utf-16", "utf-16-be", "latin-1"])
+def test_any_of_pythons_encodings_can_be_named(read, encoding):
+    table = read("Größe,n\n1,2\n".encode(encoding), encoding=encoding)
+    assert table.to_dict("list") == {"Größe": [1], "n": [2]}
+
+
+def test_times_are_not_called_dates(read):
+    assert read("time;n\n18.00.00;1\n19.30.00;2\n10.15.00;3\n").attrs["notes"] == []
+
+
+def test_a_point_between_commas_is_a_decimal_point(read):
+    assert read("a,b\n1.250,0.5\n5,1\n")["a"].tolist() == [1.25, 5]
+    with pytest.warns(GuessWarning, match="decimal=','"):
+        assert read("a,b\n1.250,2\n5,1\n")["a"].tolist() == [1.25, 5]

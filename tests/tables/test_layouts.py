@@ -1,5 +1,6 @@
 """However a table is laid out, it reads as the clean file does."""
 
+import gzip
 import re
 from io import StringIO
 
@@ -12,6 +13,7 @@ from pandas.testing import assert_frame_equal
 from labkit import read_table
 from labkit.paths import DATA
 from labkit.tables import GuessWarning
+from tests.tables.archives import zipped
 
 pytestmark = pytest.mark.filterwarnings("error")
 NUMBERS = "length,width,kind\n5.1,3.5,a\n4.9,3,a\n7,3.2,b\n6.4,3.25,b\n6.3,3.3,c\n5.8,2.7,c\n"
@@ -40,6 +42,9 @@ FORMS = {
     "windows": lambda t: t.replace("\n", "\r\n").encode("utf-8-sig"),
     "old mac": lambda t: t.replace("\n", "\r"),
     "utf-16": lambda t: t.replace(",", "\t").encode("utf-16"),
+    "gzip": lambda t: gzip.compress(t.encode()),
+    "zip": lambda t: zipped({"data/table.csv": t}),
+    "zip from a Mac": lambda t: zipped({"d/": "", "d/t.csv": t, "__MACOSX/d/._t.csv": "\0\5"}),
     "sep line": lambda t: "sep=:\n" + t.replace(",", ":"),
     "title": lambda t: "Results, week 3\n\n" + t,
     "padded title": lambda t: f"Results{commas(t)}\n{commas(t)}\n{t}",
@@ -73,7 +78,7 @@ def test_without_a_header_no_row_is_lost(read, clean):
     ("text", "note"),
     [
         (below_header(NUMBERS, "cm,cm,"), "units"),
-        (NUMBERS + "35.5,18.95,Total\n", "below the table"),
+        (NUMBERS + "35.5,18.95,Total\n", "1 line of totals"),
         (NUMBERS.replace("5.8,", "length,width,kind\n5.8,"), "repeat of the header"),
     ],
 )
@@ -164,7 +169,7 @@ def test_subtotals_are_skipped(read, label):
         saved += [*lines, ",".join([label.format(soil), *(str(sum(c)) for c in zip(*rows))])]
     table = read("\n".join([*saved, "Grand Total,18,84"]))
     assert table.equals(read("\n".join(clean)))
-    assert "Skipped 3 subtotals, the first on line 4." in table.attrs["notes"]
+    assert "Skipped 4 lines of totals, from line 4." in table.attrs["notes"]
 
 
 def test_a_level_called_total_is_data(read):
@@ -197,3 +202,19 @@ def test_cells_beside_the_table_are_skipped(read):
     assert_frame_equal(table, read(NUMBERS))
     assert "right of the table" in table.attrs["notes"][0]
     assert read("a,b,\n1,2,\n3,4,late\n5,6,\n").shape == (3, 3)
+
+
+@pytest.mark.parametrize(
+    "title", ["Tuesday", "\nDay 2", "Tuesday,,", "\nTuesday\nOperator,Lab 2\n"]
+)
+@pytest.mark.parametrize("clean", [NUMBERS, WORDS], ids=["numbers", "words"])
+def test_blocks_under_titles_are_one_table(read, clean, title):
+    header, *rows = clean.splitlines()
+    blocks = ["Monday", header, *rows[:3], title, header, *rows[3:]]
+    with pytest.warns(GuessWarning, match="Joined the block under"):
+        assert_frame_equal(read("\n".join(blocks)), read(clean))
+
+
+def test_an_odd_row_above_a_repeat_of_the_header_is_no_title(read):
+    header = WORDS.partition("\n")[0]
+    assert len(read(f"{WORDS}fog,icy,low,FALSE,never\n{header}\nsunny,hot,high,TRUE,no\n")) == 16

@@ -1,4 +1,5 @@
 import gzip
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from labkit import read_table
+from tests.tables.archives import zipped
 
 
 @pytest.mark.parametrize(
@@ -14,7 +16,9 @@ from labkit import read_table
         ("", "empty"),
         (" \n,,\n", "empty"),
         ("a,b\n", "no data"),
-        (gzip.compress(b"a,b\n1,2\n" * 99, mtime=0), "CSV"),
+        (gzip.compress(b"a,b\n1,2\n" * 99, mtime=0)[:-12], "damaged"),
+        (zipped({"a.csv": "1,2", "b.csv": "3,4"}), "'a.csv', 'b.csv'. Unpack"),
+        ("a,b\n1,2\n3,4\n5,6\n\nWeek 2\nc,d,e\n1,2,3\n", "line 6 .* a second table"),
         (np.random.default_rng(0).bytes(999), "CSV"),
         (np.arange(99).tobytes(), "binary"),
         ('[{"a": 1, "b": 2},\n{"a": 3, "b": 4}]', "JSON"),
@@ -26,9 +30,10 @@ from labkit import read_table
         ("a,b\n1,2,3\n4,5,6\n7,8,9\n", "line 1 has 2 cells"),
         ("1  2\tx\n" * 20 + "1  2  3\tx\n", "line 21 has 4 cells"),
         ('a,b\n1,"x\n2,y\n3,z\n', 'line 2.*closing "'),
-        ("@relation r\n@attribute a real\n@data\n{0 1}\n", "sparse"),
+        ("@relation r\n@attribute a real\n@data\n{3 1}\n", "line 4 does not fit"),
+        ("@relation r\n@attribute a real\n@data\n1\n2,3\n", "line 5 has 2 cells"),
     ],
-    ids=range(16),
+    ids=range(19),
 )
 def test_one_line_names_the_file_and_the_cause(read, contents, cause):
     with pytest.raises(ValueError, match=rf"\ACannot read table.csv: .*{cause}.*\Z"):
@@ -51,13 +56,23 @@ def test_no_such_file_or_a_folder(tmp_path):
         read_table(tmp_path)
 
 
-@pytest.mark.parametrize("limit", ["reader.MAX_BYTES", "grid.MAX_CELLS"])
-@pytest.mark.parametrize("row", ["1,2\n", "1 2\n"])
-def test_size_limits(read, monkeypatch, limit, row):
-    monkeypatch.setattr(f"labkit.tables.{limit}", 1000)
-    assert len(read(row * 200)) == 200
-    with pytest.raises(ValueError, match="limit"):
-        read(row * 600)
+@pytest.mark.slow
+@pytest.mark.parametrize("pack", [bytes, lambda b: gzip.compress(b, 1), lambda b: zipped({"t": b})])
+def test_the_limit_in_bytes_counts_what_is_unpacked(read, pack):
+    with pytest.raises(ValueError, match="limit of 100 MB"):
+        read(pack(b"1,2\n" * 25_000_001))
+
+
+@pytest.mark.slow
+def test_too_many_cells_are_refused_before_they_fill_the_memory(read):
+    contents = b"1,2\n" * 5_200_000
+    tracemalloc.start()
+    try:
+        with pytest.raises(ValueError, match="limit of 10,000,000 cells"):
+            read(contents)
+        assert tracemalloc.get_traced_memory()[1] < 10 * len(contents)
+    finally:
+        tracemalloc.stop()
 
 
 PIECES = [

@@ -7,6 +7,7 @@ import pytest
 import xlwt
 
 from labkit.tables import GuessWarning
+from tests.tables.archives import zipped
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -77,10 +78,50 @@ def test_empty_and_damaged_workbooks(read):
             read(save(data=[[1, 2]])[:300])
 
 
-def test_a_workbook_is_measured_unpacked(read, monkeypatch):
-    monkeypatch.setattr("labkit.tables.workbooks._MAX_UNPACKED_BYTES", 1000)
+@pytest.mark.slow
+def test_a_workbook_is_measured_unpacked(read):
+    parts = dict.fromkeys(["[Content_Types].xml", *"abcdefghijklmnopqrst"], b" " * 20_000_000)
     with pytest.raises(ValueError, match="unpacks to more than the limit"):
-        read(xlsx(data=[[1, 2]]))
+        read(zipped(parts))
+
+
+def test_a_workbook_alone_in_a_zip(read):
+    assert read(zipped({"t.xlsx": xlsx(data=[["a"], [1]])})).to_dict("list") == {"a": [1]}
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "1.250, no\n2.500, 'not sure'\n0, no\n5, yes",
+        "1.250 no\n2.500  'not sure'\n0\tno\n5 yes",
+        "{0 1.250}\n{0 2.500, 1 'not sure'}\n{}\n{0 5,1 yes}",
+    ],
+    ids=["commas", "spaces", "sparse"],
+)
+@pytest.mark.parametrize("gap", [" ", "\n  "])
+def test_arff_in_each_of_its_forms(read, rows, gap):
+    head = f"@relation r\n@attribute x real\n@attribute y{gap}{{no,{gap}'not sure', yes}}\n@data\n"
+    expected = {"x": [1.25, 2.5, 0, 5], "y": ["no", "not sure", "no", "yes"]}
+    assert read(head + rows).to_dict("list") == expected
+
+
+@pytest.mark.parametrize(
+    ("declared", "cell"),
+    [
+        ("dd/MM/yyyy", "01/02/2024"),
+        ("yyyyMMdd", "20240201"),
+        ("\"d MMM yy 'at' HH:mm\"", '"1 Feb 24 at 00:00"'),
+        ("", "2024-02-01T00:00:00"),
+    ],
+)
+def test_arff_dates_follow_their_declared_format(read, declared, cell):
+    table = read(f"@relation r\n@attribute day date {declared}\n@data\n{cell}\n?\n")
+    assert table["day"].tolist() == [pd.Timestamp("2024-02-01"), pd.NaT]
+
+
+def test_no_row_of_arff_is_taken_for_a_total(read):
+    rows = "1,a\n" * 8 + "8,Total\n"
+    assert len(read(f"@relation r\n@attribute x real\n@attribute y string\n@data\n{rows}")) == 9
 
 
 def test_arff(read):
