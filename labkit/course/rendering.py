@@ -182,7 +182,8 @@ class _Renderer(IPythonRenderer):
     def inline_html(self, markup: str) -> str:
         return PLAIN_TAG.sub(r"<\1>", html.escape(markup))
 
-    block_html = inline_html
+    def block_html(self, markup: str) -> str:
+        return self.inline_html(markup)
 
     def image(self, text: str, url: str, title: str | None = None) -> str:
         address = self.pictures.get(unquote(url)) or url
