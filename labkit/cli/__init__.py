@@ -9,6 +9,8 @@ from labkit.cli import copies, demo, evaluate, marks
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
+    # nbformat would spend a second on this optional parser of addresses, and never use it.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         return options.run(options) or 0
     except (ValueError, OSError) as error:

@@ -1,65 +1,82 @@
-"""`labkit progress`: a line per lab on how a learner's exercises stand."""
+"""`labkit progress`: how a learner's exercises stand, lab by lab."""
 
-import json
-import subprocess
-import sys
+import os
+import textwrap
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from labkit.course.finding import Saved, notebooks_in
+from labkit.course.judge import absent_from, job_for, judging
+from labkit.course.merge import best_copies
+from labkit.course.running.jobs import NOT_ATTEMPTED, NOT_JUDGED, PASSED, WRONG, Job, Judgement
 from labkit.worked import Lab, labs
 
-# The checker stops ordinary endless loops itself. This is for those that it cannot.
-SECONDS_PER_LAB = 120
+MOST_WARDENS = 4  # each imports the libraries for itself
 
 
-def report(folder: Path) -> Iterator[str]:
-    if not any((folder / lab.path.name).exists() for lab in labs()):
+def report(folder: Path, *, assignments: bool | None = None) -> Iterator[str]:
+    found, unreadable = notebooks_in(folder)
+    if not found and not unreadable:
         raise FileNotFoundError(f"{folder} holds none of the labs. `labkit start` writes them.")
+    copies = best_copies(found)
+    jobs = [
+        job_for(saved.notebook, saved.lab, assignments=assignments, folder=folder)
+        for _, saved in sorted(copies.items())
+    ]
     width = max(len(lab.path.stem) for lab in labs())
-    for lab in labs():
-        yield f"{lab.path.stem:{width}}  {_summary(lab, folder / lab.path.name)}"
+    with ExitStack() as stack:
+        replies: dict[str, Iterator[Judgement]] = {}
+        for batch in _batches([job for job in jobs if job.names], copies):
+            judgements = stack.enter_context(judging(batch))
+            replies |= {job.lab: judgements for job in batch}
+        for lab in labs():
+            if lab.number in replies:
+                summary, *details = _lines(copies[lab.number], next(replies[lab.number]))
+            else:
+                summary, details = _why_not(lab, folder, copies, unreadable), []
+            yield f"{lab.path.stem:{width}}  {summary}"
+            for detail in details:
+                yield textwrap.fill(detail, 100, initial_indent=" " * 4, subsequent_indent=" " * 8)
+    for path, cause in unreadable.items():
+        yield f"{path.name} could not be checked: {cause}"
 
 
-def _summary(lab: Lab, path: Path) -> str:
-    if not path.exists():
-        return "missing: `labkit start` writes it again"
-    if not lab.solutions:
+def _batches(jobs: list[Job], copies: dict[str, Saved]) -> list[list[Job]]:
+    """Work for each core. The labs that need TensorFlow go together, so that it loads once."""
+    heavy = [job for job in jobs if "keras" in copies[job.lab].lab.code[0]]
+    light = [job for job in jobs if job not in heavy]
+    count = max(1, min(os.cpu_count() or 1, MOST_WARDENS) - 1)
+    return [batch for batch in [heavy, *(light[i::count] for i in range(count))] if batch]
+
+
+def _why_not(lab: Lab, folder: Path, copies: dict[str, Saved], unreadable: dict[Path, str]) -> str:
+    if lab.number in copies:
         return "has no exercises"
-    try:
-        statuses = _statuses(path)
-    except subprocess.TimeoutExpired:
-        return f"could not be checked: it was still running after {SECONDS_PER_LAB} seconds"
-    except subprocess.CalledProcessError as error:
-        cause = error.stderr.strip().splitlines() or ["its code stopped Python"]
-        return f"could not be checked: {cause[-1]}"
-    passed, wrong, waiting = (
-        [name for name in statuses if statuses[name] == status]
-        for status in ("passed", "wrong", "not attempted")
+    if cause := unreadable.pop(folder / lab.path.name, None):
+        return f"could not be checked: {cause}"
+    return "missing: `labkit start` writes it again"
+
+
+def _lines(saved: Saved, judgement: Judgement) -> list[str]:
+    verdicts = judgement.verdicts
+    passed, wrong, waiting, unjudged = (
+        [name for name in verdicts if verdicts[name].status == status]
+        for status in (PASSED, WRONG, NOT_ATTEMPTED, NOT_JUDGED)
     )
-    parts = [f"{len(passed)} of {len(statuses)} passed"]
-    if wrong:
-        parts.append(f"wrong: {', '.join(wrong)}")
-    if waiting:
-        parts.append(f"not attempted: {', '.join(waiting) if passed or wrong else 'all'}")
-    return "; ".join(parts)
-
-
-def _statuses(path: Path) -> dict[str, str]:
-    """Check a notebook in another process and folder, so that it can harm neither of ours."""
-    with TemporaryDirectory() as scratch:
-        verdicts = Path(scratch, "verdicts.json")
-        command = [sys.executable, "-B", "-m", "labkit.course.saved_work", path.resolve(), verdicts]
-        subprocess.run(
-            list(map(str, command)),
-            cwd=scratch,
-            input="",
-            capture_output=True,
-            text=True,
-            errors="replace",
-            timeout=SECONDS_PER_LAB,
-            check=True,
+    parts = [f"{len(passed)} of {len(verdicts)} passed"]
+    for label, names in {WRONG: wrong, NOT_ATTEMPTED: waiting, NOT_JUDGED: unjudged}.items():
+        if names:
+            everything = len(names) == len(verdicts) and label != WRONG
+            parts.append(f"{label}: {'all' if everything else ', '.join(names)}")
+    renamed = f" (in {saved.path.name})" if saved.path.name != saved.lab.path.name else ""
+    reasons: dict[str, list[str]] = {}
+    for name in wrong + unjudged:
+        reasons.setdefault(verdicts[name].reason, []).append(name)
+    details = [f"{', '.join(names)}: {reason}" for reason, names in reasons.items()]
+    details += [f"Note: {note}." for note in judgement.notes]
+    if absent := absent_from(saved.notebook, waiting):
+        details.append(
+            f"Your copy lacks {', '.join(absent)}: `labkit update` adds what is missing."
         )
-        if not verdicts.exists():
-            raise subprocess.CalledProcessError(0, "check", stderr="")
-        return json.loads(verdicts.read_text())
+    return ["; ".join(parts) + renamed, *details]

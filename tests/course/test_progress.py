@@ -1,61 +1,90 @@
-import nbformat
+import os
+import subprocess
+import sys
+
 import pytest
-from nbformat.v4 import new_code_cell
 
 from labkit.cli import main
 from labkit.course import progress
+from labkit.course.copies import learner_copy
 from labkit.worked import find_lab
-from tests.notebook_tools import replace_once, set_exercise, worked_notebook
+from tests.course.copies_tools import cell_of, insert_below, save
+from tests.course.judging_tools import exercises_of, import_cell, solved
+
+COUNT = len(exercises_of("00"))
 
 
-def save(notebook, folder, lab):
-    nbformat.write(notebook, folder / find_lab(lab).path.name)
-
-
-def lines(folder):
-    return {line[:2]: line.split(maxsplit=1)[1] for line in progress.report(folder)}
-
-
-def test_each_exercise_is_judged_and_no_file_changes(tmp_path):
-    notebook = worked_notebook("00")
-    set_exercise(notebook, "as_column", "def as_column(v):\n    while True:\n        v = v + 1")
-    set_exercise(notebook, "rows_where", "def rows_where(X, y, label)\n    return X")
-    set_exercise(notebook, "smallest", "def smallest(values, k):\n    raise NotImplementedError")
-    set_exercise(notebook, "drop_column", "def drop_column(X, j):\n    return delete(X, j, AXIS)")
-    notebook.cells += map(
-        new_code_cell,
-        [
-            "%matplotlib inline\nfrom numpy import *\nfrom mine import ONE\nAXIS = ONE",
-            f"open({str(tmp_path / 'made.txt')!r}, 'w').write('x')\nwhile True: pass",
-            f"notes['a'] = open({str(tmp_path / 'also.txt')!r}, 'w')",
-        ],
+@pytest.mark.slow
+def test_each_lab_gets_a_line_and_each_wrong_exercise_a_reason(tmp_path):
+    lab = find_lab("00")
+    notebook = solved(
+        "00",
+        as_column="def as_column(v):\n    v.reshape(-1, 1)",
+        smallest="def smallest(values, k):\n    raise NotImplementedError",
     )
-    save(notebook, tmp_path, "00")
-    (tmp_path / "mine.py").write_text("ONE = 1")
+    save(notebook, tmp_path / "my first lab.ipynb")
+    save(learner_copy(lab), tmp_path / lab.path.name)
     (tmp_path / find_lab("01").path.name).write_text('{"cells": [')
-    before = {path: path.read_bytes() for path in tmp_path.rglob("*")}
 
-    report = lines(tmp_path)
+    first, reason, *rest = progress.report(tmp_path)
 
-    assert report["00"] == "3 of 6 passed; wrong: as_column, rows_where; not attempted: smallest"
-    assert report["01"].startswith("could not be checked: the file is damaged")
-    assert report["02"].startswith("missing")
-    assert {path: path.read_bytes() for path in tmp_path.rglob("*")} == before
+    assert first.split(maxsplit=1)[1] == (
+        f"{COUNT - 2} of {COUNT} passed; wrong: as_column; not attempted: smallest "
+        "(in my first lab.ipynb)"
+    )
+    assert reason.startswith("    as_column: ") and "return" in reason
+    lines = {line[:2]: line for line in rest}
+    assert "could not be checked: it is cut short" in lines["01"]
+    assert "missing" in lines["02"]
 
 
-@pytest.mark.parametrize(
-    ("code", "words"),
-    [("import time; time.sleep(999)", "still running"), ("import os; os._exit(0)", "stopped")],
-)
-def test_code_that_escapes_the_checker_costs_only_its_lab(tmp_path, monkeypatch, code, words):
-    if words == "still running":
-        monkeypatch.setattr(progress, "SECONDS_PER_LAB", 2)
-    notebook = worked_notebook("00")
-    replace_once(notebook, "return v.reshape(-1, 1)", code)
-    save(notebook, tmp_path, "00")
-    report = lines(tmp_path)
-    assert words in report["00"]
-    assert "01" in report
+@pytest.mark.slow
+def test_cells_that_write_change_none_of_the_learners_files(tmp_path):
+    folder = tmp_path / "my-labs"
+    (folder / "figures").mkdir(parents=True)
+    (folder / "notes.txt").write_text("mine")
+    (tmp_path / "axis.txt").write_text("1")
+    notebook = solved("00")
+    cell_of(notebook, "drop_column").source = (
+        f"open({str(folder / 'notes.txt')!r}, 'w')\n"
+        "open('figures/axis.txt', 'w').write(open('../axis.txt').read())\n"
+        "AXIS = int(open('figures/axis.txt').read())\n"
+        "def drop_column(X, j):\n    return np.delete(X, j, AXIS)"
+    )
+    for source in [
+        "open('notes.txt', 'w').write('lost')",
+        "%%writefile notes.txt\nlost",
+        "np.savetxt('../axis.txt', [0])",
+        "open('00.ipynb', 'w')",
+        f"import shutil; shutil.rmtree({str(folder)!r})",
+        f"import os; os.rename({str(folder / 'notes.txt')!r}, 'here.txt')",
+        f"!rm {folder / 'notes.txt'}",
+        f"%%bash\nrm {folder / 'notes.txt'}",
+        "!labkit progress",
+    ]:
+        insert_below(notebook, import_cell(notebook), source)
+    save(notebook, folder / "00.ipynb")
+
+    def files():
+        return {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")}
+
+    before = files()
+    assert f"{COUNT} of {COUNT} passed" in next(progress.report(folder))
+    assert files() == before
+
+
+@pytest.mark.slow
+def test_it_runs_from_a_cell_inside_the_folder(tmp_path):
+    save(solved("00"), tmp_path / "my-labs" / find_lab("00").path.name)
+    cell = f"!{sys.executable} -m labkit progress"
+    done = subprocess.run(
+        [sys.executable, "-m", "IPython", "-c", cell],
+        cwd=tmp_path / "my-labs",
+        env=os.environ | {"IPYTHONDIR": str(tmp_path / "ipython")},
+        capture_output=True,
+        text=True,
+    )
+    assert f"{COUNT} of {COUNT} passed" in done.stdout
 
 
 def test_a_folder_without_labs(tmp_path, capsys):
