@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import ipywidgets as widgets
+import traitlets
 
 
 def letters(count: float) -> str:
@@ -20,10 +21,37 @@ def slider(label: str, value: float, low: float, high: float, step: float = 1) -
     return kind(description=label, value=value, min=low, max=high, step=step, **_LOOK)
 
 
+def readout() -> widgets.Label:
+    """A slider's number, where nobody can type over it."""
+    return widgets.Label(layout={"min_width": "72px", "justify_content": "center"})
+
+
+class _Ladder(widgets.HBox):
+    """A SelectionSlider with a readout of our own, since its own takes typing and ignores it."""
+
+    value, index = traitlets.Any(), traitlets.Int()
+
+    def __init__(self, rail: widgets.SelectionSlider) -> None:
+        self.options, self.readout = rail.options, readout()
+        super().__init__([rail, self.readout], layout=_LOOK["layout"] | {"margin": "0 2px"})
+        traitlets.dlink((rail, "label"), (self.readout, "value"))
+        rail.observe(lambda change: setattr(self, "value", change.new), "value")
+        self.value = rail.value
+        self.observe(lambda change: setattr(rail, "value", change.new), "value")
+        traitlets.link((rail, "index"), (self, "index"))
+
+
 def ladder(label: str, value: float, options: Iterable[float]) -> widgets.Widget:
     """A slider over a few chosen numbers, such as 0.01, 0.1 and 1."""
-    rungs = {f"{option:g}": option for option in options}
-    return widgets.SelectionSlider(description=label, value=value, options=rungs, **_LOOK)
+    rail = widgets.SelectionSlider(
+        description=label,
+        value=value,
+        options={f"{option:g}": option for option in options},
+        readout=False,
+        style=_LOOK["style"],
+        layout={"width": "100%", "margin": "2px 0"},
+    )
+    return _Ladder(rail)
 
 
 def menu(label: str, value: Any, options: Iterable[Any] | Mapping[str, Any]) -> widgets.Widget:

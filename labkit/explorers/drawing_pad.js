@@ -2,6 +2,11 @@
 // points from 0 to 1, measured from the top left.
 
 const PIXELS = 400;
+const SHORTEST = 0.025; // no digit has a dot, so a mark smaller than this is only a click
+
+function isClick([[x0, y0], ...points]) {
+  return points.every(([x, y]) => Math.hypot(x - x0, y - y0) < SHORTEST);
+}
 
 function render({ model, el }) {
   const canvas = Object.assign(document.createElement("canvas"), { width: PIXELS, height: PIXELS });
@@ -28,14 +33,12 @@ function render({ model, el }) {
     pen.clearRect(0, 0, PIXELS, PIXELS);
     for (const points of [...model.get("value"), stroke].filter((each) => each.length)) {
       pen.beginPath();
-      // Starting with the first point twice gives a single tap its dot.
-      for (const [x, y] of [points[0], ...points]) pen.lineTo(x * PIXELS, y * PIXELS);
+      for (const [x, y] of points) pen.lineTo(x * PIXELS, y * PIXELS);
       pen.stroke();
     }
   }
 
   function send(strokes) {
-    stroke = [];
     showsExample = false;
     model.set("value", strokes);
     model.save_changes();
@@ -46,12 +49,12 @@ function render({ model, el }) {
     const box = canvas.getBoundingClientRect();
     const point = [(event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height];
     stroke.push(point.map((share) => Math.min(1, Math.max(0, share))));
+    if (showsExample && !isClick(stroke)) send([]);
     paint();
   }
 
   canvas.addEventListener("pointerdown", (event) => {
     if (pointer !== null || event.button !== 0) return;
-    if (showsExample) send([]);
     pointer = event.pointerId;
     canvas.setPointerCapture(pointer); // so that a stroke which leaves the pad still ends
     extend(event);
@@ -60,7 +63,10 @@ function render({ model, el }) {
   canvas.addEventListener("lostpointercapture", (event) => {
     if (event.pointerId !== pointer) return;
     pointer = null;
-    send([...model.get("value"), stroke]);
+    const finished = stroke;
+    stroke = [];
+    if (!isClick(finished)) send([...model.get("value"), finished]);
+    paint();
   });
   clear.addEventListener("click", () => send([]));
   model.on("change:value", paint);

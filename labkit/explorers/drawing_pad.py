@@ -17,7 +17,7 @@ FINENESS = 10  # drawing this much larger and then shrinking gives MNIST's grey 
 
 
 class DrawingPad(AnyWidget):
-    """`value` holds the strokes. Any at the start are an example, gone at the first touch."""
+    """`value` holds the strokes. Any at the start are an example, gone at the first stroke."""
 
     _esm = Path(__file__).with_suffix(".js")
     value: List = List().tag(sync=True)

@@ -1,9 +1,8 @@
 """The frame that every explorer shares: controls above, one picture below."""
 
-import html
 import inspect
 from base64 import b64encode
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from io import BytesIO
 from typing import Any
@@ -15,7 +14,9 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from labkit.explorers.controls import letters, slider
+from labkit.explorers.controls import letters, readout, slider
+from labkit.explorers.notices import WORKING, as_html, working
+from labkit.explorers.own_code import OwnCode
 from labkit.plots import use_style
 
 PLAY_INTERVAL_MS = 200  # Play does not wait for a frame, so leave slow laptops time to draw it
@@ -39,7 +40,10 @@ class Explorer(widgets.VBox):
 
     `draw` paints whatever moves on top of that backdrop, and returns a caption of a line or two.
     A parameter `prepared` receives what `prepare` returned. A parameter `step` adds Play and a
-    slider over the indices of `prepared`, which starts at the last of them.
+    slider over the indices of `prepared`, which starts at the last of them. If `prepared` is a
+    dict, the slider shows its keys, such as epochs, and `step` is a key. `step_name` labels it.
+
+    With `own_code`, the caption says whose code ran, and a run that stopped early is explained.
     """
 
     dpi = 90  # the lecture view raises it
@@ -50,68 +54,95 @@ class Explorer(widgets.VBox):
         figure: Figure,
         draw: Callable[..., str],
         prepare: Callable[..., Any] = lambda: None,
+        own_code: OwnCode | None = None,
+        step_name: str = "step",
         **controls: widgets.Widget,
     ) -> None:
-        self.title, self.figure, self.controls = title, figure, controls
-        self.caption = figure.suptitle(" \n ", fontsize="medium", va="top", parse_math=False)
+        self.title, self.figure, self.controls, self.own_code = title, figure, controls, own_code
+        self.caption = figure.suptitle("", fontsize="medium", va="top", parse_math=False)
         figure.set_dpi(self.dpi)
         self._canvas = FigureCanvasAgg(figure)
         self._draw, self._prepare = draw, prepare
-        self._backdrop_artists: list[Artist] = []
+        self._permanent = set(self._artists())
         self._prepared_for: dict[str, Any] | None = None
         self._busy = False
         size = {"width": "100%", "max_width": f"{figure.bbox.width:.0f}px"}
         self.picture = widgets.Image(format="png", layout=size)
         self.picture.add_class("labkit-picture")
         self.error = widgets.HTML()
+        # It has no height of its own, so it lies over the picture and moves nothing.
+        self.sign = widgets.HTML(layout={"height": "0", "margin": "0", "overflow": "visible"})
+        self.retry = widgets.Button(description="Draw it", layout={"display": "none"})
+        self.retry.on_click(self.refresh)
         rows = [widgets.Box(list(controls.values()), layout={"flex_flow": "row wrap"})]
         if "step" in inspect.signature(draw).parameters:
-            rows.append(self._player())
-        super().__init__([*rows, self.error, self.picture])
-        self.refresh()
+            rows.append(self._player(step_name))
+        super().__init__([*rows, self.error, self.retry, self.sign, self.picture])
+        with working():
+            self.refresh()
         for control in self.controls.values():
             control.observe(self.refresh, "value")
 
     def refresh(self, _change: object = None) -> None:
-        """Redraw for the controls as they stand."""
+        """Redraw for the controls as they stand, or say why there is no picture for them."""
         if self._busy:  # moving the step slider to a new run's end must not draw a second time
             return
         self._busy = True
         try:
             if (settings := self._arguments(self._prepare)) != self._prepared_for:
+                self.sign.value = WORKING
                 self._paint_backdrop(settings)
             self._paint_frame()
-            self.error.value = ""
+            self._say(self.own_code.problem if self.own_code else "", drawn=True)
+        except KeyboardInterrupt:
+            self._say("Interrupted: there is no picture for these settings yet.", drawn=False)
+            if _change is None:  # a cell is running, and it should stop too
+                raise
         except Exception as error:
             # A widget's callback has no cell to print in, so the error would be lost.
-            self.error.value = f"<b>This explorer failed:</b> {html.escape(repr(error))}"
+            self._say(f"This explorer failed: {error!r}", drawn=False)
             raise
         finally:
-            self._busy = False
+            self._busy, self.sign.value = False, ""
 
     @contextmanager
     def moving_parts(self) -> Iterator[list[Artist]]:
         """What `draw` adds to the figure, which holds it only for the length of the block."""
         before = set(self._artists())
         try:
-            self.caption.set_text(self._draw(**self._arguments(self._draw)))
+            self._set_caption(self._draw(**self._arguments(self._draw)))
             yield self._artists_since(before)
         finally:
             self._rub_out(self._artists_since(before))
 
-    def _player(self) -> widgets.HBox:
-        step = self.controls["step"] = slider("step", 0, 0, 0)
+    def _say(self, sentence: str, drawn: bool) -> None:
+        self.error.value = as_html(sentence)
+        self.picture.layout.visibility = None if drawn else "hidden"
+        self.retry.layout.display = "none" if drawn else None
+
+    def _set_caption(self, text: str) -> None:
+        self.caption.set_text(text if self.own_code is None else f"{text}\n{self.own_code.credit}")
+
+    def _player(self, name: str) -> widgets.HBox:
+        step = self.controls["step"] = slider(name, 0, 0, 0)
         step.layout.width = letters(38)
+        self._step_key = readout()
         play = widgets.Play(interval=PLAY_INTERVAL_MS, show_repeat=False)
         widgets.dlink((step, "max"), (play, "max"))
         widgets.jslink((step, "value"), (play, "value"))
-        return widgets.HBox([step, play])
+        return widgets.HBox([step, self._step_key, play])
 
     def _arguments(self, function: Callable[..., Any]) -> dict[str, Any]:
-        return {
-            name: self._prepared if name == "prepared" else self.controls[name].value
-            for name in inspect.signature(function).parameters
-        }
+        return {name: self._argument(name) for name in inspect.signature(function).parameters}
+
+    def _argument(self, name: str) -> Any:
+        if name == "prepared":
+            return self._prepared
+        value = self.controls[name].value
+        if name == "step" and isinstance(self._prepared, Mapping):
+            value = list(self._prepared)[value]
+            self._step_key.value = str(value)
+        return value
 
     def _artists(self) -> list[Artist]:
         return [
@@ -133,13 +164,9 @@ class Explorer(widgets.VBox):
 
     def _paint_backdrop(self, settings: dict[str, Any]) -> None:
         self._prepared_for = None
-        self._rub_out(self._backdrop_artists)
-        before = set(self._artists())
-        try:
-            self._prepared = self._prepare(**settings)
-        finally:
-            self._backdrop_artists = self._artists_since(before)
-        self.caption.set_text(" \n ")
+        self._rub_out(self._artists_since(self._permanent))
+        self._prepared = self._prepare(**settings)
+        self.caption.set_text(" \n " if self.own_code is None else " \n \n ")  # keeps its room
         self._canvas.draw()
         # Lay out once: it is half the cost of a drawing, and panels that stay put are calmer.
         self.figure.set_layout_engine("none")
@@ -147,6 +174,8 @@ class Explorer(widgets.VBox):
         for ax in self.figure.axes:
             ax.set_autoscale_on(False)  # what moves must fit the limits of the backdrop
         if step := self.controls.get("step"):
+            step.readout = not isinstance(self._prepared, Mapping)
+            self._step_key.layout.display = "none" if step.readout else None
             step.max = len(self._prepared) - 1
             step.value = step.max
         self._prepared_for = settings

@@ -16,15 +16,15 @@ FRAMES = [*range(20), *range(20, 100, 5), *range(100, EPOCHS, 10)]
 
 
 def explore_descent() -> Explorer:
-    """Play the descent on two Iris attributes, with the line and the cost side by side."""
+    """Play the descent on two Iris features, with the line and the cost side by side."""
     view = TrainingView("epoch", EPOCHS)
 
     def prepare(
-        attributes: tuple[int, int], species: str, rate: float, strength: float
+        features: tuple[int, int], species: str, rate: float, strength: float
     ) -> list[tuple[int, Floats]]:
-        X, T = view.pose(attributes, species)
+        X, T = view.pose(features, species)
         with np.errstate(over="ignore", invalid="ignore"):  # the view cuts a diverging run short
-            steps = list(islice(descent_steps(X, T, rate, strength / len(attributes)), EPOCHS + 1))
+            steps = list(islice(descent_steps(X, T, rate, strength / len(features)), EPOCHS + 1))
         last = view.plot_costs(step.cost[0] for step in steps) - 1
         epochs = [*(epoch for epoch in FRAMES if epoch < last), last]
         return [(epoch, steps[epoch].W[:, 0]) for epoch in epochs]

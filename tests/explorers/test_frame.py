@@ -3,7 +3,7 @@ import base64
 import pandas as pd
 import pytest
 
-from labkit.explorers.controls import slider
+from labkit.explorers.controls import ladder, slider
 from labkit.explorers.frame import Explorer, new_figure
 from labkit.explorers.lab01 import explore_subsets
 
@@ -54,3 +54,32 @@ def test_there_is_a_still_and_a_fixed_text(counting):
 def test_a_users_column_names_stay_text():
     table = pd.DataFrame({r"$\oops$": [1.0, 2, 3], "a $_$ b": [2.0, 4, 7]})
     assert bytes(explore_subsets(table).picture.value).startswith(b"\x89PNG")
+
+
+def test_an_interrupted_explorer_hides_the_old_picture_until_it_is_drawn_again():
+    figure, _ = new_figure(height=1.5)
+    interruptions, signs = [False, True, False], []
+
+    def prepare(n):
+        if interruptions.pop(0):
+            signs.append(explorer.sign.value)
+            raise KeyboardInterrupt
+        return n
+
+    explorer = Explorer(
+        "slow", figure, lambda prepared: str(prepared), prepare, n=ladder("n", 1, [1, 5])
+    )
+    explorer.controls["n"].value = 5
+    assert "Working" in signs[0] and explorer.sign.value == ""
+    assert "Interrupted" in explorer.error.value and explorer.picture.layout.visibility == "hidden"
+    explorer.retry.click()
+    assert explorer.caption.get_text() == "5" and not explorer.picture.layout.visibility
+
+
+def test_steps_in_a_dict_go_by_their_keys():
+    figure, _ = new_figure(height=1.5)
+    explorer = Explorer(
+        "epochs", figure, lambda prepared, step: prepared[step], lambda: {0: "first", 150: "last"}
+    )
+    assert explorer.caption.get_text() == "last" and not explorer.controls["step"].readout
+    assert explorer.children[1].children[1].value == "150"
