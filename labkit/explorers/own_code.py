@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from labkit.arrays import Floats, Ints
-from labkit.exercises.calling import NeverEnds, Outcome, call
+from labkit.exercises.calling import Outcome, call
 from labkit.exercises.crashes import describe_crash
 
 Function = Callable[..., Any]
@@ -100,7 +100,4 @@ def _describe_error(name: str, outcome: Outcome) -> str:
     if isinstance(outcome.error, NotImplementedError):
         unwritten = traceback.extract_tb(outcome.error.__traceback__)[-1].name  # maybe a helper
         return f"Your `{unwritten}` is not written yet. Write it, and run this cell again."
-    if isinstance(outcome.error, NeverEnds):
-        place = f" It was stopped at `{outcome.lines[-1]}`." if outcome.lines else ""
-        return f"Your `{name}` seems never to end.{place}"
-    return f"Your `{name}` crashed. {describe_crash(outcome)}"
+    return f"Your `{name}` did not return. {describe_crash(outcome)}"
