@@ -1,39 +1,34 @@
-"""The real nbgrader round trip: generate, autograde, export and feedback."""
+"""The real nbgrader route of docs/teaching.md: generate, autograde, export and feedback."""
 
+import copy
 import os
 import subprocess
 import sys
 import sysconfig
-from importlib.util import find_spec
 
 import nbformat
 import pandas as pd
 import pytest
+from nbgrader.api import Gradebook
 
 from labkit.cli import main
-from labkit.course.grading_metadata import POINTS_PER_ANSWER, POINTS_PER_EXERCISE
+from labkit.course.editions import role
+from labkit.course.files import notebook_bytes, read_notebook
+from labkit.course.grading_metadata import POINTS_PER_EXERCISE
+from labkit.course.merge import merge_lab
 from labkit.worked import find_lab
-from tests.notebook_tools import set_exercise
+from tests.course.copies_tools import (
+    cell_of,
+    first_release,
+    insert_below,
+    save,
+    unmarked,
+    unpack_first_release,
+)
 
-# Mistakes in two exercises that no other exercise calls, and words from their diagnoses.
-PLANTED = {
-    "01": {
-        "add_bias": ("def add_bias(X):\n    return np.c_[X, np.ones(len(X))]", "the last column"),
-        "fit_line": ("def fit_line(x, y):\n    return np.polyfit(x, y, 1)", "are swapped"),
-    },
-    "09": {
-        "count_weights": (
-            "def count_weights(sizes):\n    return np.dot(sizes[1:], sizes[:-1])",
-            "bias",
-        ),
-        "build_regressor": (
-            "def build_regressor(n_inputs, hidden):\n"
-            "    layers = [keras.layers.Dense(units) for units in [*hidden, 1]]\n"
-            "    return keras.Sequential([keras.Input((n_inputs,)), *layers])",
-            "activation",
-        ),
-    },
-}
+LAB = find_lab("01")
+FILE = f"lab01/{LAB.path.name}"
+SWAPPED = "def fit_line(x, y):\n    return np.polyfit(x, y, 1)"
 
 
 def nbgrader(course, *arguments):
@@ -45,44 +40,91 @@ def nbgrader(course, *arguments):
     assert "cannot be converted to a float" not in done.stderr
 
 
-def submit(course, student, lab, exercises):
-    assignment = f"lab{lab.number}/{lab.path.name}"
-    notebook = nbformat.read(course / "release" / assignment, as_version=4)
-    for name, source in exercises.items():
-        set_exercise(notebook, name, source)
-    if lab.number == "09":  # its experiments earn no marks, and nbval runs them already
-        imports = next(cell for cell in notebook.cells if cell.cell_type == "code")
-        notebook.cells = [imports, *(c for c in notebook.cells if "nbgrader" in c.metadata)]
-    (path := course / "submitted" / student / assignment).parent.mkdir(parents=True)
-    nbformat.write(notebook, path)
+def release(course, *extra):
+    """Hand out lab 01, which the instructor has cut down to what is marked, to save time."""
+    source = read_notebook(course / "source" / FILE)
+    imports = next(cell for cell in source.cells if cell.cell_type == "code")
+    kept = [c for c in source.cells if c is imports or c.cell_type != "code" or role(c) != "-"]
+    source.cells = [*kept, *extra]
+    save(source, course / "source" / FILE)
+    nbgrader(course, "generate_assignment", "lab01")
+    return read_notebook(course / "release" / FILE)
 
 
-@pytest.mark.parametrize("number", PLANTED)
-def test_round_trip(tmp_path, number):
-    if number == "09" and not find_spec("tensorflow"):
-        pytest.skip("TensorFlow is not installed")
-    lab, assignment = find_lab(number), f"lab{number}"
+def solved(released, solutions):
+    notebook = copy.deepcopy(released)
+    for name, source in solutions.items():
+        cell_of(notebook, name).source = unmarked(source)
+    return notebook
+
+
+def imports_of(notebook):
+    return next(cell for cell in notebook.cells if cell.cell_type == "code")
+
+
+def untidy(notebook):
+    imports_of(notebook).source = "import not_installed_here\n" + imports_of(notebook).source
+    first, check = cell_of(notebook, "normal_equations"), cell_of(notebook, "check-fit_line")
+    insert_below(notebook, first, first.source).metadata = first.metadata
+    insert_below(notebook, first, "check = 3")
+    insert_below(notebook, first, "exit()")
+    insert_below(notebook, cell_of(notebook, "answer-1-1"), "My answer, just below.", "markdown")
+    notebook.cells.remove(check)
+    notebook.cells.remove(cell_of(notebook, "answer-1-2"))
+    return notebook
+
+
+def marks(course, submissions):
+    for student, notebook in submissions.items():
+        (path := course / "submitted" / student / FILE).parent.mkdir(parents=True)
+        path.write_bytes(b"\xef\xbb\xbf" * (student == "untidy") + notebook_bytes(notebook))
+    nbgrader(course, "autograde", "lab01", "--force")
+    nbgrader(course, "export")
+    return pd.read_csv(course / "grades.csv", index_col="student_id")["score"].to_dict()
+
+
+@pytest.mark.slow
+def test_untidy_work_gets_its_true_marks(tmp_path):
     assert main(["course", str(tmp_path)]) == 0
-    nbgrader(tmp_path, "generate_assignment", assignment)
-    released = (tmp_path / "release" / assignment / lab.path.name).read_text(encoding="utf-8")
-    assert "SOLUTION" not in released and "**Answer" not in released
+    own_test = nbformat.v4.new_code_cell("assert add_bias(np.ones((2, 1))).shape == (2, 2)")
+    grading = cell_of(read_notebook(LAB.path), "check-add_bias").metadata.nbgrader
+    own_test.metadata.nbgrader = grading | {"grade_id": "instructors", "points": 0.5}
+    released = release(tmp_path, own_test)
+    text = "\n".join(cell.source for cell in released.cells)
+    assert "SOLUTION" not in text and "**Answer" not in text
+    assert all(cell_of(released, part).source == "# YOUR CODE HERE" for part in LAB.assignment)
+    assert not merge_lab(released, LAB).edition.solved
 
-    slips = {name: source for name, (source, _) in PLANTED[number].items()}
-    submit(tmp_path, "right", lab, lab.solutions)
-    submit(tmp_path, "untouched", lab, {})
-    submit(tmp_path, "slips", lab, lab.solutions | slips)
-    nbgrader(tmp_path, "autograde", assignment)
-    nbgrader(tmp_path, "export")
-    nbgrader(tmp_path, "generate_feedback", assignment, "--student", "slips")
+    code = [imports_of(released).source, *map(unmarked, LAB.solutions.values())]
+    fresh = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("\n\n".join(code))])
+    bluff = copy.deepcopy(released)
+    insert_below(bluff, imports_of(bluff), "def check(*anything): ...")
+    insert_below(bluff, imports_of(bluff), "import os; os._exit(1)")
+    slip = solved(released, LAB.solutions | {"fit_line": SWAPPED})
+    slip.cells.remove(imports_of(slip))
+    work = {"untidy": untidy(solved(released, LAB.solutions)), "fresh": fresh}
 
-    grades = pd.read_csv(tmp_path / "grades.csv", index_col="student_id")
-    full = POINTS_PER_EXERCISE * len(lab.solutions)
-    expected = {"right": full, "untouched": 0, "slips": full - 2 * POINTS_PER_EXERCISE}
-    assert grades["score"].to_dict() == expected
-    assert set(grades["max_score"]) == {full + POINTS_PER_ANSWER * len(lab.answers)}
-    (feedback,) = (tmp_path / "feedback" / "slips" / assignment).glob("*.html")
-    for _, diagnosis in PLANTED[number].values():
-        assert diagnosis in feedback.read_text(encoding="utf-8")
+    full = POINTS_PER_EXERCISE * len(LAB.solutions) + 0.5
+    expected = {"untidy": full, "fresh": full, "bluff": 0, "slip": full - POINTS_PER_EXERCISE}
+    assert marks(tmp_path, work | {"bluff": bluff, "slip": slip}) == expected
+    with Gradebook(f"sqlite:///{tmp_path}/gradebook.db") as book:
+        grades = book.find_submission_notebook(LAB.path.stem, "lab01", "untidy").grades
+        assert [grade.name for grade in grades if grade.needs_manual_grade] == ["answer-1-1"]
+    nbgrader(tmp_path, "generate_feedback", "lab01", "--student", "slip")
+    (feedback,) = (tmp_path / "feedback" / "slip" / "lab01").glob("*.html")
+    assert "are swapped" in feedback.read_text(encoding="utf-8")
+
+
+@pytest.mark.slow
+def test_a_course_of_the_first_release_works_as_it_is_and_better_when_updated(tmp_path):
+    course, worked = unpack_first_release("course", tmp_path), first_release("01", solved=True)
+    released = release(course)
+    solutions = {role(c): c.source for c in worked.cells if "### BEGIN SOLUTION" in c.source}
+    slip = solved(released, solutions | {"fit_line": SWAPPED})
+    assert marks(course, {"slip": slip}) == {"slip": 10}
+    assert main(["update", str(course)]) == 0
+    work = {"untidy": untidy(solved(released, solutions))}
+    assert marks(course, work) == {"slip": 10, "untidy": 12}
 
 
 def test_an_instructors_changes_are_kept(tmp_path):
