@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from labkit.cli import copies, demo, evaluate, marks
+from labkit.cli import copies, demo, evaluate, marks, report
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -24,6 +24,6 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="labkit", description="A machine-learning lab course.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    for group in (copies, marks, demo, evaluate):
+    for group in (copies, marks, report, demo, evaluate):
         group.add_commands(commands)
     return parser

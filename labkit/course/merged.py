@@ -60,6 +60,7 @@ class Answer:
     question: str
     text: str  # empty if there is none
     cells: list[NotebookNode]
+    asking: Placed
     slot: Placed | None  # the course's cell for it
 
     @property
@@ -107,7 +108,7 @@ def _answer(asking: Placed, below: list[Placed]) -> Answer | None:
         text = "\n".join(last[0].lines).strip() if last else ""
     if not slot and not (text and asking.origin == "note"):
         return None
-    return Answer(heading[1], question_in(asked), text, written, slot)
+    return Answer(heading[1], question_in(asked), text, written, asking, slot)
 
 
 def without_prompt(source: str) -> str:
