@@ -1,27 +1,49 @@
 """ADALINE: the delta rule, applied after every single sample."""
 
-from collections import deque
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg.blas import dger
 from scipy.special import expit
 from sklearn.utils import check_random_state
 from sklearn.utils.metaestimators import available_if
 
 from labkit.arrays import Floats
 from labkit.models.neurons import OneVsAll, Rate, sigmoid_and_cross_entropy
+from labkit.models.shortcuts.online import epoch_in_place
 from labkit.models.validation import require_choice
 
 CALM_EPOCHS = 3  # the cost jitters, so one small change may be luck
+SMALL = 100  # a table of fewer rows than this needs no shortcut
+Output = Callable[[Floats], Floats]
+
+
+def delta_rule(W: Floats, x: Floats, t: Floats, rate: float, output: Output) -> Floats:
+    """The weights after one sample x with targets t. W has a column per neuron."""
+    error = t - output(x @ W)
+    return W + rate * np.outer(x, error)
+
+
+def online_steps(X: Floats, T: Floats, W: Floats, rate: float, output: Output) -> Iterator[Floats]:
+    """One epoch: the weights after each row in turn."""
+    for x, t in zip(X, T):
+        W = delta_rule(W, x, t, rate, output)
+        yield W
+
+
+def run_epoch(X: Floats, T: Floats, W: Floats, rate: float, output: Output) -> Floats:
+    """The weights at the end of one epoch."""
+    if len(X) >= SMALL:
+        return epoch_in_place(X, T, W, rate, output)
+    *_, last = online_steps(X, T, W, rate, output)
+    return last
 
 
 class Activation(NamedTuple):
     """How a neuron turns its score into an output, and what goes with that choice."""
 
-    output: Callable[[Floats], Floats]
+    output: Output
     targets: Callable[[Floats], Floats]
     """What to aim at, given 0s and 1s. Either way, a score of 0 divides the classes."""
     cost: Callable[[Floats, Floats], float]
@@ -52,27 +74,11 @@ def small_random_weights(X: Floats, T: Floats, rng: np.random.RandomState) -> Fl
     return rng.normal(0, 0.01, (X.shape[1], T.shape[1]))
 
 
-def online_steps(
-    X: Floats, T: Floats, W: Floats, rate: float, output: Callable[[Floats], Floats]
-) -> Iterator[Floats]:
-    """One epoch: the weights after each row in turn. It is one array, so copy it to keep it."""
-    W = np.array(W, dtype=float, order="F")
-    for x, t in zip(X, T):
-        error = t - output(x.dot(W))
-        W = _add_outer(W, rate, x, error)
-        yield W
-
-
-def _add_outer(W: Floats, rate: float, x: Floats, error: Floats) -> Floats:
-    """W += rate * np.outer(x, error), in one BLAS call: on so few numbers, calls are the cost."""
-    return dger(rate, x, error, 1, 1, W, True, True, True)
-
-
 class Adaline(OneVsAll):
     """One-vs-all neurons that learn online, from small random weights.
 
     The "sigmoid" `activation` makes this online logistic regression; "linear" is Widrow and Hoff's
-    rule, with targets of -1 and 1. A number as `learning_rate` is used throughout, on the columns
+    rule, with targets of -1 and 1. A number as `learning_rate` is used throughout, on the features
     as they are. "auto" works on their z-scores, picks a rate, and halves it after each
     epoch that gains less than `tol`; `coef_` is still in the original units. It stops once three
     epochs running change the cost by less than `tol`, and `tol=None` runs all `max_iter` epochs.
@@ -106,7 +112,7 @@ class Adaline(OneVsAll):
         costs, calm = [activation.cost(X @ W, T)], 0
         while len(costs) <= self.max_iter and calm < CALM_EPOCHS and np.isfinite(costs[-1]):
             order = rng.permutation(len(X)) if self.shuffle else slice(None)
-            (W,) = deque(online_steps(X[order], T[order], W, rate, activation.output), maxlen=1)
+            W = run_epoch(X[order], T[order], W, rate, activation.output)
             costs.append(activation.cost(X @ W, T))
             gain = costs[-2] - costs[-1]
             calm = calm + 1 if self.tol is not None and abs(gain) <= self.tol else 0

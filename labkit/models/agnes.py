@@ -1,21 +1,57 @@
 """AGNES: begin with every point alone, and keep merging the two nearest clusters."""
 
-from collections.abc import Iterator
-from heapq import heapify, heappop, heappush
+from collections.abc import Callable, Iterator
+from itertools import starmap
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import validate_data
 
 from labkit.arrays import Floats, Ints
-from labkit.models.clusters import cluster_sums, require_cluster_count, warn_of_too_few_points
-from labkit.models.linkage_centres import CENTRE_LINKAGES, Centres
-from labkit.models.linkage_table import TABLE_LINKAGES, DistanceTable
-from labkit.models.validation import require_choice
+from labkit.models.shortcuts.merges import quick_merges
+from labkit.models.validation import require_choice, require_clusterable, warn_of_too_few_points
 
-LINKAGES = (*CENTRE_LINKAGES, *TABLE_LINKAGES)
+SMALL = 200  # points: the plain way takes n³ steps, which is little up to here
+
+
+def nearest_pair(D: Floats) -> tuple[int, int]:
+    """The row and the column of the least distance in the table."""
+    return divmod(int(D.argmin()), D.shape[1])
+
+
+def plain_merges(X: Floats, linkage: str) -> Iterator["Merge"]:
+    """Merge the nearest pair, work out the new cluster's distances, and repeat."""
+    n = len(X)
+    D, sizes = np.full((2 * n, 2 * n), np.inf), np.ones(2 * n)  # with room for the new clusters
+    D[:n, :n] = cdist(X, X)
+    np.fill_diagonal(D, np.inf)
+    for new in range(n, 2 * n - 1):
+        i, j = nearest_pair(D[:new])
+        sizes[new] = sizes[i] + sizes[j]
+        yield Merge(i, j, float(D[i, j]), int(sizes[new]))
+        D[new] = D[:, new] = LANCE_WILLIAMS[linkage](D[i], D[j], D[i, j], sizes[i], sizes[j], sizes)
+        D[i] = D[j] = D[:, i] = D[:, j] = np.inf
+
+
+# The Lance-Williams formulas give the distance from a merged cluster to any other. They take that
+# one's distances a and b from the two parts, the distance c between the parts, their sizes p and q,
+# and its own size r.
+LANCE_WILLIAMS: dict[str, Callable[..., Floats]] = {
+    "ward": lambda a, b, c, p, q, r: np.sqrt(
+        ((p + r) * a**2 + (q + r) * b**2 - r * c**2) / (p + q + r)
+    ),
+    "centroid": lambda a, b, c, p, q, r: np.sqrt(
+        (p * a**2 + q * b**2 - p * q / (p + q) * c**2) / (p + q)
+    ),
+    "median": lambda a, b, c, p, q, r: np.sqrt(a**2 / 2 + b**2 / 2 - c**2 / 4),
+    "single": lambda a, b, c, p, q, r: np.minimum(a, b),
+    "complete": lambda a, b, c, p, q, r: np.maximum(a, b),
+    "average": lambda a, b, c, p, q, r: (p * a + q * b) / (p + q),
+}
+LINKAGES = tuple(LANCE_WILLIAMS)
 
 
 class Merge(NamedTuple):
@@ -28,47 +64,10 @@ class Merge(NamedTuple):
 
 
 def merge_steps(X: Floats, linkage: str) -> Iterator[Merge]:
-    """Merge the two nearest clusters, until only one is left.
-
-    Searching all pairs for every merge would take cubic time. Instead, each cluster waits in a
-    queue with the nearest of the clusters older than itself, which covers every pair. Those can
-    only vanish, so no entry is too far back, and one is renewed only when it reaches the front.
-    """
-    duplicates, row_of, sizes = _merge_duplicates(X)
-    kind = Centres if linkage in CENTRE_LINKAGES else DistanceTable
-    clusters = kind(X[list(row_of.values())], sizes, linkage)
-    yield from duplicates
-    queue = list(clusters.first_pairs())
-    heapify(queue)
-    new = len(X) + len(duplicates)
-    while len(sizes) > 1:
-        height, newer, older = heappop(queue)
-        if newer in sizes and older in sizes:
-            clusters.merge(older, newer, new, share=sizes[newer] / (sizes[older] + sizes[newer]))
-            sizes[new] = sizes.pop(older) + sizes.pop(newer)
-            yield Merge(older, newer, height, sizes[new])
-            newer, new = new, new + 1
-        if newer in sizes and (pair := clusters.pair_with_older(newer)):
-            heappush(queue, pair)
-
-
-def _merge_duplicates(X: Floats) -> tuple[list[Merge], dict[int, int], dict[int, int]]:
-    """Equal points merge first under any linkage, and need no search.
-
-    Returns those merges, and a row and the size of each cluster that is left, oldest first.
-    """
-    merges: list[Merge] = []
-    row_of, sizes = dict(enumerate(range(len(X)))), dict.fromkeys(range(len(X)), 1)
-    cluster_at: dict[bytes, int] = {}
-    for row, point in enumerate(X):
-        place = (point + 0.0).tobytes()  # adding zero turns -0.0 into 0.0
-        twin = cluster_at.setdefault(place, row)
-        if twin != row:
-            new = cluster_at[place] = len(X) + len(merges)
-            row_of[new], sizes[new] = row, sizes.pop(twin) + sizes.pop(row)
-            del row_of[twin], row_of[row]
-            merges.append(Merge(min(twin, row), max(twin, row), 0.0, sizes[new]))
-    return merges, row_of, sizes
+    """Every merge in turn, until one cluster is left. Of pairs that tie, any may go first."""
+    if len(X) <= SMALL:
+        return plain_merges(X, linkage)
+    return starmap(Merge, quick_merges(X, linkage, LANCE_WILLIAMS[linkage]))
 
 
 def cut(merges: Floats, k: int) -> Ints:
@@ -96,8 +95,8 @@ def _midpoint_shares(merges: Floats, k: int) -> Floats:
 class Agnes(ClusterMixin, BaseEstimator):
     """Merge the nearest clusters until exactly `n_clusters` are left.
 
-    `linkage` is the distance between clusters. "ward", "centroid" and "median" need memory in
-    proportion to the rows; "single", "complete" and "average" need 4 n² bytes for n distinct rows.
+    `linkage` is the distance between clusters. "complete" and "average" need 4 n² bytes for n
+    distinct rows, and the other four need memory in proportion to the rows.
 
     `linkage_matrix_` holds every merge, for SciPy's `dendrogram`. `cluster_centers_` are the
     clusters' means, or for "median" the midpoints of midpoints that it merges by.
@@ -109,7 +108,7 @@ class Agnes(ClusterMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: None = None) -> Self:
         rows, k = validate_data(self, X, dtype=np.float64), self.n_clusters
-        require_cluster_count(k, len(rows))
+        require_clusterable(rows, k)
         require_choice("linkage", self.linkage, LINKAGES)
         merges = np.array(list(merge_steps(rows, self.linkage)), float).reshape(-1, 4)
         warn_of_too_few_points(k, 1 + int(np.sum(merges[:, 2] > 0)), "equal points are parted")
@@ -122,5 +121,6 @@ class Agnes(ClusterMixin, BaseEstimator):
         # Measuring from a member keeps the digits that a large offset would take.
         members = rows[np.unique(labels, return_index=True)[1]]
         offsets = (rows - members[labels]) * shares[:, None]
-        self.cluster_centers_ = members + cluster_sums(offsets, labels, k)
+        sums = np.transpose([np.bincount(labels, column) for column in offsets.T])
+        self.cluster_centers_ = members + sums
         return self

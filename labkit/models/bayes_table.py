@@ -62,7 +62,7 @@ def _codes(name: str, table: ArrayLike, dimensions: int = 2) -> Ints:
     try:
         values = np.asarray(table, dtype=float)
     except (ValueError, TypeError) as error:
-        raise ValueError(f"{name} must hold codes; CategoricalNB takes words. ({error})") from None
+        raise ValueError(f"{name} must hold codes; CategoricalNB takes text. ({error})") from None
     if values.ndim != dimensions:
         raise ValueError(f"{name} must be {dimensions}-D, but its shape is {values.shape}.")
     for place in np.argwhere(~((values >= 1) & (values < 2**53) & (values == values.round()))):

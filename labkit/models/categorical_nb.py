@@ -1,4 +1,8 @@
-"""Naive Bayes for words and codes: count each level of each feature in each class."""
+"""Naive Bayes for categorical features: count each level of each feature in each class.
+
+Feature j has `sizes[j]` codes, from 0. Each code has its own *slot*: the first feature's come
+first, then the second's, and so on. So one long row holds a number for every level.
+"""
 
 import warnings
 from collections.abc import Collection, Sequence
@@ -12,10 +16,30 @@ from sklearn.utils import Tags
 from labkit.arrays import Bools, Floats, Ints, Labels
 from labkit.models.bayes import BayesClassifier
 from labkit.models.codebook import Codebook, keeping_types
-from labkit.models.shortcuts.tallies import add_up, first_slots, tally
+from labkit.models.shortcuts.flags import add_up_flags, count_flags
 from labkit.models.validation import labelled_rows, query_rows, require_positive
 
 Declaration = int | Collection[Any] | None
+SMALL = 10_000  # a table of fewer values than this needs no shortcut
+
+
+def tally(codes: Ints, sizes: Ints) -> Ints:
+    """How many rows have each level of each feature."""
+    if codes.size >= SMALL and codes.max() <= 1:
+        return count_flags(codes, first_slots(sizes), sizes.sum())
+    return np.concatenate([np.bincount(x, minlength=size) for x, size in zip(codes.T, sizes)])
+
+
+def add_up(logs: Floats, codes: Ints, sizes: Ints) -> Floats:
+    """Rows x classes: the sum over the features of `logs` (classes x slots) at the row's levels."""
+    by_slot, starts = np.ascontiguousarray(logs.T), first_slots(sizes)
+    if codes.size >= SMALL and codes.max() <= 1:
+        return add_up_flags(by_slot, codes, starts)
+    return np.asarray(sum(by_slot[start:].take(x, axis=0) for start, x in zip(starts, codes.T)))
+
+
+def first_slots(sizes: Ints) -> Ints:
+    return np.cumsum(sizes) - sizes
 
 
 class UnknownLevelWarning(UserWarning):
@@ -55,11 +79,13 @@ class CategoricalNB(BayesClassifier):
         )
         self._learn_levels(table, numbers, listed)
 
-        above = self._counts + float(self.alpha)
-        below = self.class_count_[:, None] + self.alpha * np.repeat(self.n_categories_, sizes)
+        numerator = self._counts + float(self.alpha)
+        n_levels = np.repeat(self.n_categories_, sizes)
+        denominator = self.class_count_[:, None] + self.alpha * n_levels
         # Zeros are kept apart, and their logs out of the sums. An unknown level is a factor of 1.
-        self._is_zero = (above == 0) & self._known
-        self._log_factors = np.log(np.where(above == 0, 1, above) / below) * self._known
+        self._is_zero = (numerator == 0) & self._known
+        factors = np.where(numerator == 0, 1, numerator) / denominator
+        self._log_factors = np.log(factors) * self._known
         return self
 
     def _log_likelihoods(self, X: ArrayLike) -> Floats:

@@ -1,4 +1,4 @@
-"""Turning a table of words or codes into numbers from 0, column by column."""
+"""Turning categorical features into numbers from 0, column by column."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -30,7 +30,8 @@ class Codebook:
         other = len(self.values[0])
         if self._own_codes and _are_counts(table):
             codes = table.view(np.uint8) if table.dtype == bool else table
-            return codes if codes.max() <= other else np.minimum(codes, other)
+            codes = codes if codes.max() <= other else np.minimum(codes, other)
+            return codes if np.can_cast(codes.dtype, np.intp) else codes.astype(np.intp)
         codes = np.empty(table.shape, np.min_scalar_type(self.sizes.max()), order="F")
         for j, values in enumerate(self.values):
             code_of = {value: code for code, value in enumerate(values)}
@@ -40,7 +41,7 @@ class Codebook:
 
 
 def keeping_types(X: Any) -> Any:
-    """X in a form that validation will not coerce: 1 beside a word must not become "1"."""
+    """X in a form that validation will not coerce: 1 beside text must not become "1"."""
     if isinstance(X, pd.DataFrame):
         types = set(X.dtypes)
         if len(types) > 1 or not all(isinstance(each, np.dtype) for each in types):

@@ -1,4 +1,4 @@
-"""The Gaussian kernel density of one variable: a bell on every sample, averaged."""
+"""The Gaussian kernel density of one variable: a kernel on every sample, averaged."""
 
 from collections.abc import Sequence
 
@@ -6,21 +6,22 @@ import numpy as np
 
 from labkit.arrays import Floats, Ints
 from labkit.models.shortcuts.blocks import blocks
+from labkit.models.shortcuts.density_tables import interpolated
 
 NORMAL_MAD = 0.6745  # the median absolute deviation of a standard normal distribution
 MANY_POINTS = 1000  # with fewer than this, a table of a density costs more than it saves
 
 
 def bandwidths(X: Floats, least_spread: float = 0) -> Floats:
-    """The width of the bells for each column: σ (4 / 3n)^(1/5), with a σ that ignores outliers."""
+    """Silverman's rule for each column, σ (4 / 3n)^(1/5), with a σ that ignores outliers."""
     spread = np.median(abs(X - np.median(X, axis=0)), axis=0) / NORMAL_MAD
     ranges = np.ptp(X, axis=0)
     spread = np.where(spread > 1e-12 * ranges, spread, ranges)  # zero, but for rounding
     return np.maximum(spread, least_spread) * (4 / (3 * len(X))) ** 0.2
 
 
-def _log_mean_bell(points: Floats, centres: Floats, shares: Floats) -> Floats:
-    """log Σ share × exp(-(point - centre)²), with the nearest bell taken out as a factor."""
+def _log_mean_kernel(points: Floats, centres: Floats, shares: Floats) -> Floats:
+    """log Σ share × exp(-(point - centre)²), with the nearest kernel taken out as a factor."""
     # NumPy is slow over short runs, so the longer side is the one that lies together in memory.
     squares = np.subtract(
         points, centres[:, None], order="C" if len(points) > len(centres) else "F"
@@ -36,12 +37,12 @@ class KernelDensity:
     """A density that answers in logs, so that it never underflows, however far the point."""
 
     def __init__(self, samples: Floats, bandwidth: float) -> None:
-        # Equal samples share one bell: 500 whole numbers from 0 to 15 need only 16.
+        # Equal samples share one kernel: 500 whole numbers from 0 to 15 need only 16.
         self.values, self.counts = np.unique(samples, return_counts=True)
         self.bandwidth = bandwidth
         self._origin = self.values[len(self.values) // 2]  # to measure from, keeping the digits
         self._shares = self.counts / len(samples)
-        self._log_bell_height = -np.log(bandwidth * np.sqrt(2 * np.pi))
+        self._log_peak = -np.log(bandwidth * np.sqrt(2 * np.pi))
 
     def log_at(self, x: Floats) -> Floats:
         """The log of the density at each of the points x."""
@@ -50,36 +51,17 @@ class KernelDensity:
         )
         logs = np.empty(len(x))
         for block in blocks(len(x), len(centres)):
-            logs[block] = _log_mean_bell(points[block], centres, self._shares)
-        return logs + self._log_bell_height
+            logs[block] = _log_mean_kernel(points[block], centres, self._shares)
+        return logs + self._log_peak
 
     def tabled_log_at(self, x: Floats, step: float = 1 / 4) -> Floats:
-        """Nearly `log_at`, from parabolas through knots that stand `step` bandwidths apart.
-
-        Thousands of points share a few hundred knots, and only the knots need every bell.
-        The log of a lone bell is a parabola, so the far tails come out right too.
-        """
-        origin, spacing = self._origin, step * self.bandwidth
-        position = (x - origin) * (1 / spacing)
-        nearest = np.rint(position)
-        offset = position - nearest
-        first, last = nearest.min() - 1, nearest.max() + 1
-        if max(-first, last) > 2**52:  # too far out to tell one knot from the next
-            return self.log_at(x)
-        if last - first < 3 * len(x):
-            knots, place = np.arange(first, last + 1), (nearest - (first + 1)).astype(np.intp)
-        else:  # the points are so scattered that most of those knots would go unread
-            knots = np.unique([nearest - 1, nearest, nearest + 1])
-            place = np.searchsorted(knots, nearest) - 1
-        table = self.log_at(origin + knots * spacing)
-        before, middle, after = table[:-2], table[1:-1], table[2:]
-        slope, bend = (after - before) / 2, (after + before) / 2 - middle
-        return middle[place] + offset * (slope[place] + offset * bend[place])
+        """Nearly `log_at`, from a table whose entries stand `step` bandwidths apart."""
+        return interpolated(self.log_at, x, self._origin, step * self.bandwidth)
 
     def table_error(self, logs: Floats, step: float) -> Floats:
         """How far these answers of `tabled_log_at` can be out, at most."""
-        # In bandwidths, the log's curvature is at most 1 + twice its depth below a bell's top.
-        return step**2 / 4 * (1 + 2 * (self._log_bell_height - logs))
+        # In bandwidths, the log's curvature is at most 1 + twice its depth below a kernel's peak.
+        return step**2 / 4 * (1 + 2 * (self._log_peak - logs))
 
     def mode(self) -> float:
         """The most frequent value (the least of them); where none repeats, the density's peak."""

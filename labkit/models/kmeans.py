@@ -9,72 +9,82 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.random import RandomState
 from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_array, check_random_state
 from sklearn.utils.validation import validate_data
 
 from labkit.arrays import Floats, Ints
-from labkit.models.clusters import bounding_box, require_cluster_count, warn_of_too_few_points
-from labkit.models.shortcuts.lloyd import (
-    RunningMeans,
-    assigner,
-    nearest_centres,
-    squared_errors,
-)
-from labkit.models.validation import query_rows, require_choice, require_count
+from labkit.models import validation
+from labkit.models.shortcuts.blocks import blocks
+from labkit.models.shortcuts.lloyd import LazySteps
 
 STARTS = ("k-means++", "random", "box")
-KEPT_TYPES = [np.float64, np.float32, np.uint8]  # to spare a copy; the arithmetic is in float64
+SMALL = 10_000  # a table of fewer values than this needs no shortcut
+
+
+def assign(X: Floats, centres: Floats) -> Ints:
+    """Each point's nearest centre (the first, if several tie)."""
+    return cdist(X, centres, "sqeuclidean").argmin(axis=1)
+
+
+def update_centres(X: Floats, labels: Ints, centres: Floats) -> Floats:
+    """The mean of each cluster. An empty cluster keeps its centre."""
+    moved = centres.astype(float)
+    for j in set(labels.tolist()):
+        moved[j] = X[labels == j].mean(axis=0, dtype=float)
+    return moved
+
+
+def lloyd_steps(X: Floats, centres: Floats, refill: bool = True) -> Iterator["Step"]:
+    """Lloyd's algorithm: assign points and move centres in turn, until no point changes cluster."""
+    assign_step, update_step = assign, update_centres
+    if X.size >= SMALL:
+        lazy = LazySteps(X, len(centres), assign)  # the same two steps, sooner
+        assign_step, update_step = lazy.assign, lazy.update_centres
+    previous = None
+    while True:
+        labels = assign_step(X, centres)
+        while refill and (refilled := _refill(X, labels, centres)) is not None:
+            centres, labels, previous = refilled, assign_step(X, refilled), None
+        settled = previous is not None and np.array_equal(labels, previous)
+        yield Step(labels, centres, settled)
+        if settled:
+            return
+        centres, previous = update_step(X, labels, centres), labels
 
 
 class Step(NamedTuple):
-    """Some centres, and the nearest of them to each point (the first, if several tie)."""
-
     labels: Ints
     centres: Floats
     settled: bool
     """Whether no point changed cluster, so that the centres are their clusters' means."""
 
 
+def inertia(X: Floats, labels: Ints, centres: Floats) -> float:
+    """The sum of the squared distances from each point to its cluster's centre."""
+    return float(_squared_errors(X, labels, centres).sum())
+
+
 def choose_centres(X: Floats, k: int, start: str, rng: RandomState) -> Floats:
     """k centres: anywhere in the data's "box", on "random" points, or spread by "k-means++"."""
-    low, high = bounding_box(X)
     if start == "box":
-        return rng.uniform(low, high, (k, X.shape[1]))
+        return rng.uniform(X.min(axis=0), X.max(axis=0), (k, X.shape[1]))
     if start == "random":
         return X[rng.choice(len(X), k, replace=False)].astype(float)
-    # Greedy k-means++: draw a few candidates, and keep the one that lowers the inertia most.
+    # Greedy k-means++ (Arthur and Vassilvitskii, 2007): draw a few candidates by their squared
+    # distance from the centres so far, and keep the one that lowers the inertia most.
     chosen = [rng.randint(len(X))]
-    squared = _squared_distances_to(X, chosen[0])
+    (squared,) = _squared_distances_from(X[chosen], X)
     while len(chosen) < k:
         odds = squared / squared.sum() if squared.any() else None
         candidates = rng.choice(len(X), 2 + int(np.log(k)), p=odds)
-        outcomes = np.minimum(squared, [_squared_distances_to(X, row) for row in candidates])
+        outcomes = np.minimum(squared, _squared_distances_from(X[candidates], X))
         best = outcomes.sum(axis=1).argmin()
         chosen.append(candidates[best])
         squared = outcomes[best]
     return X[chosen].astype(float)
-
-
-def _squared_distances_to(X: Floats, row: int) -> Floats:
-    return squared_errors(X, X, np.full(len(X), row))
-
-
-def lloyd_steps(X: Floats, centres: Floats, refill: bool = True) -> Iterator[Step]:
-    """Assign points and move centres in turn, until no point changes cluster."""
-    box = bounding_box(X)
-    assign, update = assigner(X, len(centres), box), RunningMeans(X, box)
-    previous = None
-    while True:
-        labels = assign(centres)
-        while refill and (refilled := _refill(X, labels, centres)) is not None:
-            centres, labels, previous = refilled, assign(refilled), None
-        settled = previous is not None and np.array_equal(labels, previous)
-        yield Step(labels, centres, settled)
-        if settled:
-            return
-        centres, previous = update(labels, centres), labels
 
 
 def _refill(X: Floats, labels: Ints, centres: Floats) -> Floats | None:
@@ -85,17 +95,25 @@ def _refill(X: Floats, labels: Ints, centres: Floats) -> Floats | None:
     # A cluster of equal points has none to spare, even if it is not yet centred on them.
     member = np.zeros(len(centres), int)
     member[labels] = np.arange(len(X))
-    varied = np.bincount(labels, squared_errors(X, X, member[labels])) > 0
-    squared = squared_errors(X, centres, labels) * varied[labels]
+    varied = np.bincount(labels, _squared_errors(X, labels, X[member].astype(float))) > 0
+    squared = _squared_errors(X, labels, centres) * varied[labels]
     if not squared.any():
         return None
     centres = centres.copy()
     for cluster in empty:
         if squared.any():
-            worst = int(squared.argmax())
-            centres[cluster] = X[worst]
-            squared = np.minimum(squared, _squared_distances_to(X, worst))
+            centres[cluster] = X[squared.argmax()]
+            squared = np.minimum(squared, _squared_distances_from(centres[[cluster]], X)[0])
     return centres
+
+
+def _squared_errors(X: Floats, labels: Ints, centres: Floats) -> Floats:
+    gaps = (X[b] - centres[labels[b]] for b in blocks(*X.shape))
+    return np.concatenate([np.einsum("ij,ij->i", each, each) for each in gaps])
+
+
+def _squared_distances_from(points: Floats, X: Floats) -> Floats:
+    return np.hstack([cdist(points, X[b], "sqeuclidean") for b in blocks(*X.shape)])
 
 
 class KMeans(ClusterMixin, BaseEstimator):
@@ -123,10 +141,10 @@ class KMeans(ClusterMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: None = None) -> Self:
-        rows = validate_data(self, X, dtype=KEPT_TYPES, order="C")
-        require_cluster_count(self.n_clusters, len(rows))
-        require_count("n_init", self.n_init)
-        require_count("max_iter", self.max_iter)
+        rows = validate_data(self, X, dtype=validation.KEPT_TYPES, order="C")
+        validation.require_clusterable(rows, self.n_clusters)
+        validation.require_count("n_init", self.n_init)
+        validation.require_count("max_iter", self.max_iter)
         runs = (self._run(rows, centres) for centres in self._starts(rows))
         self.inertia_, self.n_iter_, last = min(runs, key=lambda run: run[0])
         self.labels_, self.cluster_centers_ = last.labels, last.centres
@@ -134,21 +152,23 @@ class KMeans(ClusterMixin, BaseEstimator):
             problem = f"Points were still changing cluster after max_iter = {self.max_iter} steps."
             warnings.warn(problem, ConvergenceWarning, stacklevel=2)
         if self.refill:
-            found = np.count_nonzero(np.bincount(self.labels_))
-            warn_of_too_few_points(self.n_clusters, int(found), "some clusters are empty")
+            found = int(np.count_nonzero(np.bincount(self.labels_)))
+            validation.warn_of_too_few_points(self.n_clusters, found, "some clusters are empty")
         return self
 
     def predict(self, X: ArrayLike) -> Ints:
-        return nearest_centres(query_rows(self, X, KEPT_TYPES), self.cluster_centers_)
+        rows, centres = validation.query_rows(self, X, validation.KEPT_TYPES), self.cluster_centers_
+        parts = blocks(len(rows), max(centres.shape))
+        return np.concatenate([assign(rows[part], centres) for part in parts])
 
     def score(self, X: ArrayLike, y: None = None) -> float:
         """Minus the inertia of these rows, since scikit-learn's searches want the highest score."""
-        rows = np.ascontiguousarray(query_rows(self, X, KEPT_TYPES))
-        return -float(squared_errors(rows, self.cluster_centers_, self.predict(X)).sum())
+        rows = validation.query_rows(self, X, validation.KEPT_TYPES)
+        return -inertia(rows, self.predict(X), self.cluster_centers_)
 
     def _starts(self, X: Floats) -> Iterator[Floats]:
         if isinstance(self.init, str):
-            require_choice("init", self.init, STARTS)
+            validation.require_choice("init", self.init, STARTS)
             rng = check_random_state(self.random_state)
             return (choose_centres(X, self.n_clusters, self.init, rng) for _ in range(self.n_init))
         centres = check_array(self.init, dtype=np.float64, copy=True, input_name="init")
@@ -160,4 +180,4 @@ class KMeans(ClusterMixin, BaseEstimator):
         """The inertia, the number of times that the centres moved, and the last step."""
         steps = islice(lloyd_steps(X, centres, self.refill), self.max_iter + 1)
         moves, last = deque(enumerate(steps), maxlen=1)[0]
-        return float(squared_errors(X, last.centres, last.labels).sum()), moves, last
+        return inertia(X, last.labels, last.centres), moves, last

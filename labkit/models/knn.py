@@ -4,15 +4,25 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import zero_one_loss
 
 from labkit.arrays import Floats, Ints, Labels
-from labkit.models.shortcuts.neighbours import nearest_rows
-from labkit.models.validation import labelled_rows, query_rows, require_count
+from labkit.models.shortcuts.bounds import exponent_into_range
+from labkit.models.shortcuts.neighbours import nearest_by_bounds
+from labkit.models.validation import KEPT_TYPES, labelled_rows, query_rows, require_count
 
-# The search is exact for each of these, so images need not swell to eight times their size.
-KEPT_TYPES = [np.float64, np.float32, np.uint8]
+SMALL = 500_000  # with fewer differences than this to take, no shortcut is needed
+
+
+def nearest_rows(train: Floats, queries: Floats, k: int) -> tuple[Floats, Ints]:
+    """Each query's k nearest as (distances, rows), nearest first; ties go to the earlier row."""
+    distances = cdist(queries, train)
+    kth_nearest = np.partition(distances, k - 1)[:, [k - 1]]
+    distances[distances > kth_nearest] = np.inf  # the order of these does not matter: sort less
+    rows = np.argsort(distances, kind="stable")[:, :k]
+    return np.take_along_axis(distances, rows, axis=1), rows
 
 
 def count_votes(neighbour_classes: Ints, n_classes: int) -> Ints:
@@ -51,7 +61,14 @@ class KNeighborsClassifier(ClassifierMixin, BaseEstimator):
         queries = query_rows(self, X, KEPT_TYPES)
         k = self.n_neighbors if n_neighbors is None else n_neighbors
         _require_enough_rows(k, self.n_samples_fit_)
-        return nearest_rows(self._rows, queries, int(k))
+        train, exponent = self._rows, exponent_into_range(self._rows, queries)
+        if exponent:  # or the squares would overflow, or vanish
+            train, queries = (np.ldexp(table.astype(float), exponent) for table in (train, queries))
+        if train.size * len(queries) < SMALL:
+            distances, rows = nearest_rows(train, queries, int(k))
+        else:
+            distances, rows = nearest_by_bounds(train, queries, int(k), nearest_rows)
+        return np.ldexp(distances, -exponent), rows
 
     def predict(self, X: ArrayLike) -> Labels:
         _, neighbours = self.kneighbors(X)

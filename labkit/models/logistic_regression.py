@@ -39,19 +39,19 @@ def descent_steps(X: Floats, T: Floats, rate: float, penalty: float = 0) -> Iter
         W = W - rate * step.gradient
 
 
-def momentum_steps(X: Floats, T: Floats, penalty: float = 0) -> Iterator[Step]:
-    """The same descent, but each neuron chooses its own rate and keeps part of its last direction.
+def conjugate_gradient_steps(X: Floats, T: Floats, penalty: float = 0) -> Iterator[Step]:
+    """Nonlinear conjugate gradients, with Polak and Ribière's β and a line search.
 
-    Plain descent zigzags across a narrow valley for thousands of epochs. Polak and Ribière's
-    choice of momentum, known as conjugate gradients, follows the valley in dozens.
+    Plain descent zigzags across a narrow valley for thousands of epochs. Keeping a share β of the
+    last direction, and choosing the length of each step, follows the valley in dozens.
     """
     step = step_at(np.zeros((X.shape[1], T.shape[1])), X, T, penalty)
     direction = -step.gradient
     while True:
         yield step
         old, step = step.gradient, _move_along(direction, step, X, T, penalty)
-        momentum = _ratio(_dots(step.gradient, step.gradient - old), _dots(old, old))
-        direction = np.maximum(momentum, 0) * direction - step.gradient
+        beta = _ratio(_dots(step.gradient, step.gradient - old), _dots(old, old))
+        direction = np.maximum(beta, 0) * direction - step.gradient
 
 
 def _move_along(direction: Floats, step: Step, X: Floats, T: Floats, penalty: float) -> Step:
@@ -73,19 +73,20 @@ def _dots(A: Floats, B: Floats) -> Floats:
     return np.einsum("ij,ij->j", A, B)
 
 
-def _ratio(above: Floats, below: Floats) -> Floats:
+def _ratio(numerator: Floats, denominator: Floats) -> Floats:
     """The quotient, or 0 for a neuron that has nowhere left to go."""
-    return np.divide(above, below, out=np.zeros_like(above), where=below > np.finfo(float).tiny)
+    usable = denominator > np.finfo(float).tiny
+    return np.divide(numerator, denominator, out=np.zeros_like(numerator), where=usable)
 
 
 class LogisticRegression(OneVsAll):
     """One-vs-all logistic regression, by batch gradient descent from zero weights.
 
     The cost is the mean cross-entropy of the n rows plus Σw² / 2Cn, so `C=np.inf` means no penalty.
-    A number as `learning_rate` gives plain descent on the columns as they are. "auto" descends with
-    momentum on their z-scores, so their units affect neither the steps nor the penalty; `coef_` is
-    still in the original units. It stops once no entry of the gradient exceeds `tol`, and
-    `tol=None` runs all `max_iter` epochs.
+    A number as `learning_rate` gives plain descent on the features as they are. "auto" uses
+    conjugate gradients on standardised features, so their units affect neither the steps nor the
+    penalty; `coef_` is still in the original units. It stops once no entry of the gradient exceeds
+    `tol`, and `tol=None` runs all `max_iter` epochs.
     """
 
     def __init__(
@@ -106,7 +107,7 @@ class LogisticRegression(OneVsAll):
             require_positive("C", self.C)
         penalty = 1 / (2 * self.C * len(X))
         if self.learning_rate == "auto":
-            steps = momentum_steps(X, T, penalty)
+            steps = conjugate_gradient_steps(X, T, penalty)
         else:
             steps = descent_steps(X, T, self.learning_rate, penalty)
         costs = []

@@ -31,9 +31,8 @@ def without_outliers(X: Floats) -> Floats:
 
 def without_class_outliers(X: Floats, labels: Ints) -> Floats:
     """The same, but only for values that are outliers in their class too: a far class is kept."""
-    stray = without_outliers(X) != X
-    if stray.any():
-        X = X.copy()
+    if (cleaned := without_outliers(X)) is not X:
+        X, stray = X.copy(), cleaned != X
         for label in np.unique(labels[stray.any(axis=1)]):
             rows = labels == label
             X[rows] = np.where(stray[rows], without_outliers(X[rows]), X[rows])

@@ -1,7 +1,6 @@
 """The least variance that Gaussian naive Bayes believes. Tables here are classes x features."""
 
 import numpy as np
-import pandas as pd
 
 from labkit.arrays import Floats, Ints
 
@@ -30,7 +29,8 @@ def at_least_rounding(variances: Floats, X: Floats) -> Floats:
     steps = _smallest_gaps(X[:: 1 + len(X) // 500])
     for j in np.flatnonzero(steps**2 / 12 > variances.min(axis=0)):
         if not (X.dtype == np.uint8 and steps[j] == 1):
-            steps[j] = _smallest_gaps(pd.unique(X[:, j]))
+            column = X[:, j].copy()
+            steps[j] = _smallest_gaps(np.append(np.unique(column[column != column[0]]), column[0]))
     return np.maximum(variances, np.nan_to_num(steps, posinf=0) ** 2 / 12)
 
 

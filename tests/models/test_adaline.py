@@ -9,6 +9,7 @@ from sklearn.preprocessing import scale
 
 from labkit import Adaline, LinearRegression
 from labkit.models.adaline import ACTIVATIONS, online_steps
+from labkit.models.shortcuts.online import epoch_in_place
 from tests.models.test_neurons import table
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -16,15 +17,13 @@ seeds, activations = st.integers(0, 10_000), st.sampled_from(list(ACTIVATIONS))
 
 
 @given(seeds, activations, st.integers(1, 4), st.integers(1, 4))
-def test_each_step_is_the_delta_rule(seed, activation, columns, neurons):
+def test_the_shortcut_ends_where_the_plain_steps_do(seed, activation, columns, neurons):
     rng = np.random.default_rng(seed)
     X, T = rng.normal(size=(7, columns)), rng.integers(2, size=(7, neurons))
     start, output = rng.normal(size=(columns, neurons)), ACTIVATIONS[activation].output
     given = [X.copy(), T.copy(), start.copy()]
-    expected = start
-    for x, t, W in zip(X, T, online_steps(*given, 0.1, output), strict=True):
-        expected = expected + 0.1 * np.outer(x, t - output(x @ expected))
-        assert_allclose(W, expected, atol=1e-12)
+    *_, expected = online_steps(*given, 0.1, output)
+    assert_allclose(epoch_in_place(*given, 0.1, output), expected, atol=1e-12)
     assert all(map(np.array_equal, given, [X, T, start]))
 
 

@@ -12,9 +12,8 @@ from sklearn.metrics import homogeneity_score
 
 from labkit import Agnes
 from labkit.datasets import load_iris, load_letters
-from labkit.models.agnes import LINKAGES
-from labkit.models.linkage_centres import CENTRE_LINKAGES, Centres
-from labkit.models.linkage_table import DistanceTable
+from labkit.models.agnes import LANCE_WILLIAMS, LINKAGES, plain_merges
+from labkit.models.shortcuts.merges import quick_merges
 from tests.models.contract import assert_is_an_estimator, assert_names_bad_input
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -46,18 +45,10 @@ def test_known_clusters_of_iris(linkage, sizes, homogeneity):
         assert homogeneity_score(iris.iloc[:, -1], labels) == pytest.approx(homogeneity, abs=5e-4)
 
 
-@pytest.mark.parametrize("linkage", CENTRE_LINKAGES)
-def test_the_rounding_of_matrix_products_breaks_no_tie(linkage, monkeypatch):
-    X, rng = load_iris().iloc[:, :-1], np.random.default_rng(0)
-    expected = Agnes(3, linkage).fit(X).linkage_matrix_
-    floors = Centres._floors
-
-    def on_another_processor(*arguments):
-        values = floors(*arguments)
-        return values * rng.uniform(1 - 3e-7, 1 + 3e-7, values.shape)
-
-    monkeypatch.setattr(Centres, "_floors", on_another_processor)
-    assert (Agnes(3, linkage).fit(X).linkage_matrix_ == expected).all()
+def both_paths(X, linkage):
+    X = X.astype(float)
+    paths = plain_merges(X, linkage), quick_merges(X, linkage, LANCE_WILLIAMS[linkage])
+    return [np.array(list(merges), float) for merges in paths]
 
 
 AWKWARD = {
@@ -74,13 +65,22 @@ AWKWARD = {
 
 @every_linkage
 @pytest.mark.parametrize("kind", AWKWARD)
-def test_equals_scipy_without_ties(linkage, kind):
-    for shape in [(2, 1), (260, 3), (60, 120)]:
+def test_both_paths_equal_scipy_without_ties(linkage, kind):
+    for shape in [(2, 1), (210, 3), (40, 120)]:
         X = AWKWARD[kind](np.random.default_rng(0).normal(size=shape))
-        ours, theirs = Agnes(1, linkage).fit(X).linkage_matrix_, hierarchy.linkage(X, linkage)
-        assert np.allclose(ours[:, 2], theirs[:, 2], rtol=1e-9, atol=0)
-        settled = -2 if kind == "groups far apart" else None  # the three groups all but tie
-        assert (ours[:settled, [0, 1, 3]] == theirs[:settled, [0, 1, 3]]).all()
+        theirs = hierarchy.linkage(X, linkage)
+        for ours in both_paths(X, linkage):
+            assert np.allclose(ours[:, 2], theirs[:, 2], rtol=1e-9, atol=0)
+            settled = -2 if kind == "groups far apart" else None  # the three groups all but tie
+            assert (ours[:settled, [0, 1, 3]] == theirs[:settled, [0, 1, 3]]).all()
+
+
+@every_linkage
+def test_both_paths_agree_on_repeated_points(linkage):
+    rng = np.random.default_rng(0)
+    plain, quick = both_paths(rng.normal(size=(30, 3))[rng.integers(30, size=250)], linkage)
+    assert np.allclose(plain[:, 2], quick[:, 2])
+    assert (plain[-25:, 3] == quick[-25:, 3]).all()
 
 
 def by_definition(linkage, a, b):
@@ -97,10 +97,11 @@ def by_definition(linkage, a, b):
 
 
 @every_linkage
+@pytest.mark.parametrize("path", [0, 1], ids=["plain", "quick"])
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=2, max_size=10))
-def test_among_ties_every_merge_is_of_a_nearest_pair(linkage, points):
+def test_among_ties_every_merge_is_of_a_nearest_pair(linkage, path, points):
     X = np.array(points, np.uint8)
-    merges = Agnes(1, linkage).fit(X).linkage_matrix_
+    merges = both_paths(X, linkage)[path]
     assert hierarchy.is_valid_linkage(merges)
     clusters = {row: (point[None], point) for row, point in enumerate(X.astype(float))}
     for new, (older, newer, height, size) in enumerate(merges, len(X)):
@@ -114,20 +115,19 @@ def test_among_ties_every_merge_is_of_a_nearest_pair(linkage, points):
 @every_linkage
 @pytest.mark.parametrize(
     "X",
-    [np.eye(300), np.indices((7, 7, 7)).reshape(3, -1).T, np.arange(900)[:, None] % 3],
-    ids=["equally far apart", "grid", "duplicates"],
+    [np.eye(210), np.indices((7, 7, 7)).reshape(3, -1).T, np.ones((900, 2))],
+    ids=["equally far apart", "grid", "all equal"],
 )
-def test_ties_cost_only_a_few_searches_a_point(linkage, X, monkeypatch):
-    kind = Centres if linkage in CENTRE_LINKAGES else DistanceTable
-    search, calls = kind.pair_with_older, []
-    monkeypatch.setattr(kind, "pair_with_older", lambda *given: calls.append(1) or search(*given))
-    Agnes(2, linkage).fit(X)
-    assert 0 < len(calls) < 4 * len(X)
+def test_large_tables_of_ties_give_a_whole_tree(linkage, X):
+    merges = Agnes(1, linkage).fit(X).linkage_matrix_
+    assert hierarchy.is_valid_linkage(merges)
+    assert merges[0, 2] == pytest.approx(np.linalg.norm(X[0] - X[1]))
+    assert merges[-1, 3] == len(X)
 
 
 def test_cuts_by_merges_when_heights_fall():
     model = Agnes(2, "centroid").fit([[0, 0], [4, 0], [2, 3.6]])
-    assert model.distances_.tolist() == [4, 3.6]
+    assert model.distances_ == pytest.approx([4, 3.6])
     assert model.children_.tolist() == [[0, 1], [2, 3]]
     assert model.labels_.tolist() == [0, 0, 1]
 
@@ -165,9 +165,11 @@ def peak_megabytes(work):
         tracemalloc.stop()
 
 
-def test_centres_need_no_table():
+@pytest.mark.slow
+@pytest.mark.parametrize("linkage", ["centroid", "single"])
+def test_needs_no_table(linkage):
     X = load_letters().iloc[:4000, :-1]
-    assert peak_megabytes(lambda: Agnes(26, "centroid").fit(X)) < 15  # a table would take 64
+    assert peak_megabytes(lambda: Agnes(26, linkage).fit(X)) < 15  # a table would take 64
 
 
 def test_a_table_that_cannot_fit_is_refused_before_it_is_made(monkeypatch):

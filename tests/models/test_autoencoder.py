@@ -3,14 +3,17 @@ import pytest
 from sklearn.decomposition import PCA
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
+from sklearn.utils.estimator_checks import check_estimator
 
 pytest.importorskip("tensorflow")
 
 from labkit import Autoencoder, KNeighborsClassifier, datasets
-from labkit.models import autoencoder
-from tests.models.contract import assert_is_an_estimator, assert_names_bad_input
+from tests.models.contract import assert_names_bad_input
 
-pytestmark = pytest.mark.filterwarnings("error::sklearn.exceptions.ConvergenceWarning")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.filterwarnings("error::sklearn.exceptions.ConvergenceWarning"),
+]
 ROWS = np.random.default_rng(0).random((30, 4))
 
 
@@ -25,11 +28,14 @@ def select(part, digits):
     return images[chosen].reshape(-1, 784) / np.float32(255), labels[chosen]
 
 
-def test_keeps_the_contract(monkeypatch):
+def test_keeps_the_contract():
     assert_names_bad_input(Autoencoder(), supervised=False)
-    # scikit-learn's checks cannot be asked to keep their data within 0..1.
-    monkeypatch.setattr(autoencoder, "_in_range", lambda pixels: pixels)
-    assert_is_an_estimator(Autoencoder(max_iter=2))
+    # scikit-learn's checks cannot be asked to keep their data within 0..1, so those may refuse it.
+    model = Autoencoder(max_iter=2, n_iter_no_change=None)
+    for result in check_estimator(model, on_skip=None, on_fail=None):
+        if result["status"] == "failed":
+            error = result["exception"]
+            assert "values in 0..1" in f"{error} {error.__cause__}", result["check_name"]
 
 
 # Of all 45 pairs, 5 and 8 is the one on which PCA comes closest.

@@ -9,7 +9,8 @@ from sklearn.model_selection import ShuffleSplit, cross_val_score
 
 from labkit import CategoricalNB
 from labkit.datasets import load_mnist, load_titanic, load_weather
-from labkit.models.categorical_nb import UnknownLevelWarning
+from labkit.models.categorical_nb import UnknownLevelWarning, add_up, first_slots, tally
+from labkit.models.shortcuts.flags import add_up_flags, count_flags
 from tests.models.contract import assert_is_an_estimator
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -188,3 +189,11 @@ def test_bad_input_is_named(X, cause):
 def test_bad_settings_are_named(settings, cause):
     with pytest.raises(ValueError, match=cause):
         CategoricalNB(**settings).fit(*SMALL)
+
+
+def test_the_shortcuts_for_flags_give_the_plain_numbers():
+    rng = np.random.default_rng(0)
+    codes, sizes = rng.integers(2, size=(600, 5), dtype=np.uint8), np.array([3, 2, 4, 3, 3])
+    logs, starts = rng.normal(size=(4, 15)), first_slots(sizes)
+    assert (count_flags(codes, starts, 15) == tally(codes, sizes)).all()
+    assert np.allclose(add_up_flags(logs.T, codes, starts), add_up(logs, codes, sizes))

@@ -9,6 +9,8 @@ from sklearn.model_selection import cross_val_score
 
 from labkit import GaussianNB
 from labkit.datasets import load_iris
+from labkit.models.gaussian_nb import mean_and_variance, squared_z_scores
+from labkit.models.shortcuts.gaussians import moments_in_one_pass, z_scores_by_products
 from tests.models.contract import assert_is_an_estimator, assert_names_bad_input
 
 
@@ -159,3 +161,13 @@ def test_ordinary_variances_are_the_textbooks():
     iris = load_iris()
     expected = iris.groupby(iris.columns[-1]).var(ddof=0)
     assert_allclose(GaussianNB().fit(iris.iloc[:, :-1], iris.iloc[:, -1]).var_, expected)
+
+
+@pytest.mark.parametrize("offset", [0, 1e9])
+def test_the_shortcuts_give_the_plain_numbers(offset):
+    X, y = problem(0, n=3000, d=40)
+    X, members = X + offset * y[:, None], np.flatnonzero(y == 5)
+    assert_allclose(moments_in_one_pass(X, members), mean_and_variance(X, members))
+    means, variances = np.stack([mean_and_variance(X, np.flatnonzero(y == c)) for c in (2, 5)], 1)
+    model = means, 1 / variances
+    assert_allclose(z_scores_by_products(X, *model), squared_z_scores(X, *model))

@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 
 from labkit import KMeans
 from labkit.datasets import load_iris, load_mnist
-from labkit.models.kmeans import STARTS, choose_centres, lloyd_steps
+from labkit.models.kmeans import STARTS, assign, choose_centres, lloyd_steps, update_centres
 from tests.models.contract import assert_is_an_estimator, assert_names_bad_input
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -75,15 +75,16 @@ AWKWARD = {
     "ties": lambda X: X.round().astype(int),
     "bytes": lambda X: (X + 250).clip(0, 255).astype(np.uint8),
     "float32": lambda X: (X + 30_000).astype(np.float32),
+    "float32 near zero": lambda X: X.astype(np.float32),
+    "near float32's limit": lambda X: X * 3e18,
     "huge": lambda X: X * 1e100,
     "tiny": lambda X: X * 1e-100,
 }
 
 
-@pytest.mark.parametrize("shape", [(50, 3), (4000, 3), (500, 30)], ids=str)
 @pytest.mark.parametrize("kind", AWKWARD)
-def test_every_step_is_the_textbooks(kind, shape):
-    X = AWKWARD[kind](np.random.default_rng(0).normal(0, 2, shape))
+def test_every_step_is_the_textbooks(kind):
+    X = AWKWARD[kind](np.random.default_rng(0).normal(0, 2, (50, 3)))
     steps = list(lloyd_steps(X, X[:5].astype(float), refill=False))
     for step in steps:
         assert (step.labels == squared_distances(X, step.centres).argmin(axis=1)).all()
@@ -93,6 +94,17 @@ def test_every_step_is_the_textbooks(kind, shape):
             mean = members[0] + (members - members[0]).mean(axis=0)
             assert abs(after.centres[label] - mean).max() <= 1e-13 * abs(members).max()
     assert [step.settled for step in steps] == [False] * (len(steps) - 1) + [True]
+
+
+@pytest.mark.parametrize("shape", [(4000, 3), (500, 30)], ids=str)
+@pytest.mark.parametrize("kind", AWKWARD)
+def test_the_shortcut_takes_the_plain_steps(kind, shape):
+    X = AWKWARD[kind](np.random.default_rng(1).normal(0, 2, shape))
+    for before, after in pairwise(lloyd_steps(X, X[:4].astype(float), refill=False)):
+        assert (after.labels == assign(X, after.centres)).all()
+        expected = update_centres(X, before.labels, before.centres)
+        sizes = abs(expected).max(axis=1, keepdims=True)
+        assert (abs(after.centres - expected) <= 1e-12 * sizes).all()
 
 
 def test_a_huge_point_that_leaves_a_cluster_takes_no_digits_with_it():

@@ -12,7 +12,7 @@ from sklearn.preprocessing import scale
 
 from labkit import LogisticRegression
 from labkit.arrays import with_bias
-from labkit.models.logistic_regression import momentum_steps, step_at
+from labkit.models.logistic_regression import conjugate_gradient_steps, step_at
 from tests.models.test_neurons import table
 
 # scikit-learn 1.10 prefers alpha to C, but the last release for Python 3.11 has only C.
@@ -29,7 +29,10 @@ def reference(X, y, C):
     return OneVsRestClassifier(solver).fit(X, y)
 
 
-@pytest.mark.parametrize(("epochs", "right"), [(1_000, 125), (10_000, 139), (100_000, 144)])
+@pytest.mark.parametrize(
+    ("epochs", "right"),
+    [(1_000, 125), (10_000, 139), pytest.param(100_000, 144, marks=pytest.mark.slow)],
+)
 def test_known_values_of_plain_descent_on_iris(epochs, right):
     X, y = table("iris")
     assert np.sum(plain(epochs).fit(scale(X), y).predict(scale(X)) == y) == right
@@ -83,10 +86,10 @@ def test_the_gradient_is_the_slope_of_the_cost(seed):
 
 
 @given(seeds, st.sampled_from([0, 1e-3]))
-def test_momentum_never_raises_the_cost_even_among_outliers(seed, penalty):
+def test_conjugate_gradients_never_raise_the_cost_even_among_outliers(seed, penalty):
     rng = np.random.default_rng(seed)
     X, T = with_bias(rng.standard_cauchy((12, 3))), rng.integers(2, size=(12, 3))
-    costs = [step.cost for step in islice(momentum_steps(X, T, penalty), 200)]
+    costs = [step.cost for step in islice(conjugate_gradient_steps(X, T, penalty), 200)]
     assert (np.diff(costs, axis=0) < 1e-11).all()
 
 

@@ -14,7 +14,10 @@ from labkit.backend import tf
 from labkit.models.architecture import Architecture
 from tests.models.contract import assert_is_an_estimator, assert_names_bad_input
 
-pytestmark = pytest.mark.filterwarnings("error::sklearn.exceptions.ConvergenceWarning")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.filterwarnings("error::sklearn.exceptions.ConvergenceWarning"),
+]
 
 
 def split(table):

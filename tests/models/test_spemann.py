@@ -91,6 +91,7 @@ def test_known_accuracies(rule, iris, letters):
     assert mean_accuracy(SpemannClassifier(rule), "letters", 2) == pytest.approx(letters, abs=0.015)
 
 
+@pytest.mark.slow
 def test_letters_goals():
     assert mean_accuracy(SpemannClassifier("aligned"), "letters", 1) > 0.88
     assert mean_accuracy(SpemannClassifier("aligned", 16), "letters", 1) > 0.96

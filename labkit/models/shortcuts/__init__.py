@@ -1,1 +1,1 @@
-"""What makes the models quick. Each gives the answer that the plain way would, only sooner."""
+"""The fast paths for large inputs. A reader can skip them: tests hold each to the plain code."""
