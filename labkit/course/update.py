@@ -31,7 +31,8 @@ class Folder:
         self.unreadable: dict[Path, str] = {}
         for place in sorted({self.path_of(lab).parent for lab in labs()}):
             found, unreadable = notebooks_in(place)
-            self.copies += filter(is_copy, found)
+            # A link to one of the course's own notebooks is no copy.
+            self.copies += [s for s in found if is_copy(s) and not s.path.samefile(s.lab.path)]
             self.unreadable |= unreadable
         self.editions = {s.path: edition_of(s.notebook, course_text(s.lab)) for s in self.copies}
 
