@@ -14,22 +14,27 @@ from labkit.models.knn import KNeighborsClassifier, count_votes
 KS = (1, 2, 3, 4, 5, 10, 15, 20, 30, 40, 50)
 DIGITS = np.arange(10)
 INDEXES = ("accuracy", "sensitivity", "specificity", "precision", "F1")
+VALIDATION = 10_000  # the last so many training images
 
 
 def digit_experiment(
     seeds: Iterable[int] = range(10),
     share: float = 0.1,
     *,
+    validation: bool = False,
     n_jobs: int | None = None,
     progress: str | None = "subsamples",
 ) -> pd.DataFrame:
     """A confusion matrix and its quality indexes for each seed, k and digit.
 
-    Each seed draws `share` of the training images, and is scored on all the test images.
+    Each seed draws `share` of the training images, and is scored on all the test images. To choose
+    k from the table, ask for `validation`: the last 10,000 training images are then held out and
+    scored, in place of the test images.
     """
     if not 0 < share <= 1:
         raise ValueError(f"share must be above 0 and at most 1, not {share!r}.")
-    return run_trials(partial(_trial, share=share), seed=seeds, n_jobs=n_jobs, progress=progress)
+    trial = partial(_trial, share=share, validation=validation)
+    return run_trials(trial, seed=seeds, n_jobs=n_jobs, progress=progress)
 
 
 @cache  # a worker reads the images once, which is quicker than sending them with each trial
@@ -64,9 +69,12 @@ def score_tasks(neighbour_labels: Ints, labels: Ints) -> pd.DataFrame:
     )
 
 
-def _trial(seed: int, share: float) -> pd.DataFrame:
-    train, train_labels, test, test_labels = flat_mnist()
+def _trial(seed: int, share: float, validation: bool) -> pd.DataFrame:
+    train, train_labels, scored, scored_labels = flat_mnist()
+    if validation:
+        train, scored = np.split(train, [-VALIDATION])
+        train_labels, scored_labels = np.split(train_labels, [-VALIDATION])
     rows = subsample(len(train), share, seed)
     model = KNeighborsClassifier(max(KS)).fit(train[rows], train_labels[rows])
-    _, neighbours = model.kneighbors(test)
-    return score_tasks(train_labels[rows][neighbours], test_labels)
+    _, neighbours = model.kneighbors(scored)
+    return score_tasks(train_labels[rows][neighbours], scored_labels)

@@ -13,7 +13,8 @@ from IPython.display import display
 WORKING = """
 <style>@keyframes labkit-wait { from, to { visibility: hidden } }</style>
 <div class="labkit-working" role="status" style="animation: labkit-wait 0.4s; padding: 0.5em 1em;
-  background: white; color: black; border: 1px solid grey"><progress></progress> Working…</div>
+  position: relative; z-index: 1; background: white; color: black; border: 1px solid grey">
+<progress></progress> Working…</div>
 """
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 

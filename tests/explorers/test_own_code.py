@@ -78,7 +78,7 @@ def endless(w, x, t, rate):
     [
         (lambda w, x, t, rate: unwritten(w), "<code>unwritten</code> is not written yet"),
         (crashing, "<code>return w[3] &lt; 1</code> raised IndexError"),
-        pytest.param(endless, "seems never to end", marks=pytest.mark.slow),
+        pytest.param(endless, "It never finished", marks=pytest.mark.slow),
         (lambda w, x, t, rate: None, "returns nothing"),
         (lambda w, x, t, rate: (w, t), "one array of numbers"),
         (lambda w, x, t, rate: w[:, None], "shape (3, 1); (3,) is needed"),
