@@ -1,6 +1,7 @@
 """ADALINE: the delta rule, applied after every single sample."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -74,6 +75,7 @@ def small_random_weights(X: Floats, T: Floats, rng: np.random.RandomState) -> Fl
     return rng.normal(0, 0.01, (X.shape[1], T.shape[1]))
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class Adaline(OneVsAll):
     """One-vs-all neurons that learn online, from small random weights.
 
@@ -84,22 +86,12 @@ class Adaline(OneVsAll):
     epochs running change the cost by less than `tol`, and `tol=None` runs all `max_iter` epochs.
     """
 
-    def __init__(
-        self,
-        *,
-        activation: str = "sigmoid",
-        learning_rate: Rate = "auto",
-        max_iter: int = 1000,
-        tol: float | None = 1e-4,
-        shuffle: bool = True,
-        random_state: int | np.random.RandomState | None = None,
-    ) -> None:
-        self.activation = activation
-        self.learning_rate = learning_rate
-        self.max_iter = max_iter
-        self.tol = tol
-        self.shuffle = shuffle
-        self.random_state = random_state
+    activation: str = "sigmoid"
+    learning_rate: Rate = "auto"
+    max_iter: int = 1000
+    tol: float | None = 1e-4
+    shuffle: bool = True
+    random_state: int | np.random.RandomState | None = None
 
     def _descend(self, X: Floats, T: Floats) -> tuple[Floats, list[float], bool]:
         require_choice("activation", self.activation, ACTIVATIONS)

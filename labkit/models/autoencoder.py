@@ -1,6 +1,7 @@
 """An autoencoder: a network that must rebuild its input from one narrow hidden layer."""
 
 from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass
 from typing import Self
 
 import numpy as np
@@ -16,6 +17,7 @@ from labkit.models.network import FLOATS, Network
 from labkit.models.validation import query_rows, require_count
 
 
+@dataclass(eq=False, repr=False)
 class Autoencoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Network):
     """Encode rows of values in 0..1 as `n_hidden` sigmoid units, and decode them again.
 
@@ -23,26 +25,15 @@ class Autoencoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Network):
     `tol`; if that is None, after exactly `max_iter` epochs. `verbose` shows a progress bar.
     """
 
-    def __init__(
-        self,
-        n_hidden: int = 2,
-        *,
-        learning_rate_init: float | str = "auto",
-        batch_size: int | str = "auto",
-        max_iter: int = 1000,
-        tol: float = 1e-4,
-        n_iter_no_change: int | None = 5,
-        random_state: int | RandomState | None = 0,
-        verbose: bool = False,
-    ) -> None:
-        self.n_hidden = n_hidden
-        self.learning_rate_init = learning_rate_init
-        self.batch_size = batch_size
-        self.max_iter = max_iter
-        self.tol = tol
-        self.n_iter_no_change = n_iter_no_change
-        self.random_state = random_state
-        self.verbose = verbose
+    n_hidden: int = 2
+    _: KW_ONLY
+    learning_rate_init: float | str = "auto"
+    batch_size: int | str = "auto"
+    max_iter: int = 1000
+    tol: float = 1e-4
+    n_iter_no_change: int | None = 5
+    random_state: int | RandomState | None = 0
+    verbose: bool = False
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         return super().fit(X, y)

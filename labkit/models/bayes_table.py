@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from labkit.arrays import Bools, Ints
+from labkit.arrays import Ints
 from labkit.models.categorical_nb import CategoricalNB, UnknownLevelWarning
 from labkit.models.validation import require_choice
 
@@ -48,7 +48,11 @@ def naive_bayes(
         unknown = ~np.column_stack([np.isin(test[:, j], train[:, j]) for j in range(d)])
     else:
         unknown = test[:, :d] > counts
-    _report(test, unknown)
+    if reports := [
+        f"Test row {row} is left out: feature {j} has the unknown level {test[row, j]}."
+        for row, j in np.argwhere(unknown)
+    ]:
+        warnings.warn("\n".join(reports), UnknownLevelWarning, stacklevel=2)
     kept_rows = np.flatnonzero(~unknown.any(axis=1))
     if not len(kept_rows):
         return train[:0, d], kept_rows, None
@@ -81,12 +85,3 @@ def _level_counts(levels: Sequence[int], features: Ints) -> list[int]:
             f"Feature {j} holds {features[row, j]} in train, but has only {counts[j]} levels."
         )
     return counts.tolist()
-
-
-def _report(test: Ints, unknown: Bools) -> None:
-    reports = [
-        f"Test row {row} is left out: feature {j} has the unknown level {test[row, j]}."
-        for row, j in np.argwhere(unknown)
-    ]
-    if reports:
-        warnings.warn("\n".join(reports), UnknownLevelWarning, stacklevel=3)

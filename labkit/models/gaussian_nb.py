@@ -27,7 +27,7 @@ def squared_z_scores(X: Floats, means: Floats, precisions: Floats) -> Floats:
 
 
 class GaussianNB(BayesClassifier):
-    """Naive Bayes with normal densities, of mean `theta_` and variance `var_` (classes x columns).
+    """Naive Bayes with normal densities of mean `theta_` and variance `var_` (classes x features).
 
     A class in which a feature barely varies would get a spike of a density, which outvotes all the
     other features. So its variance is raised: see `variance_floors.py`. `var_smoothing=0` gives the

@@ -3,6 +3,7 @@
 import warnings
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass
 from itertools import islice
 from typing import NamedTuple, Self
 
@@ -116,6 +117,7 @@ def _squared_distances_from(points: Floats, X: Floats) -> Floats:
     return np.hstack([cdist(points, X[b], "sqeuclidean") for b in blocks(*X.shape)])
 
 
+@dataclass(eq=False, repr=False)
 class KMeans(ClusterMixin, BaseEstimator):
     """Find `n_clusters` centres with a low inertia: the sum of squared distances to the nearest.
 
@@ -123,22 +125,13 @@ class KMeans(ClusterMixin, BaseEstimator):
     array of centres. Without `refill`, a cluster that loses all its points may stay empty.
     """
 
-    def __init__(
-        self,
-        n_clusters: int = 8,
-        *,
-        init: str | ArrayLike = "k-means++",
-        n_init: int = 10,
-        max_iter: int = 10_000,
-        refill: bool = True,
-        random_state: int | RandomState | None = None,
-    ) -> None:
-        self.n_clusters = n_clusters
-        self.init = init
-        self.n_init = n_init
-        self.max_iter = max_iter
-        self.refill = refill
-        self.random_state = random_state
+    n_clusters: int = 8
+    _: KW_ONLY
+    init: str | ArrayLike = "k-means++"
+    n_init: int = 10
+    max_iter: int = 10_000
+    refill: bool = True
+    random_state: int | RandomState | None = None
 
     def fit(self, X: ArrayLike, y: None = None) -> Self:
         rows = validate_data(self, X, dtype=validation.KEPT_TYPES, order="C")

@@ -1,6 +1,7 @@
 """Logistic regression: batch gradient descent on the mean cross-entropy."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
@@ -79,6 +80,7 @@ def _ratio(numerator: Floats, denominator: Floats) -> Floats:
     return np.divide(numerator, denominator, out=np.zeros_like(numerator), where=usable)
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class LogisticRegression(OneVsAll):
     """One-vs-all logistic regression, by batch gradient descent from zero weights.
 
@@ -89,18 +91,10 @@ class LogisticRegression(OneVsAll):
     `tol`, and `tol=None` runs all `max_iter` epochs.
     """
 
-    def __init__(
-        self,
-        *,
-        C: float = 1.0,
-        learning_rate: Rate = "auto",
-        max_iter: int = 1000,
-        tol: float | None = 1e-5,
-    ) -> None:
-        self.C = C
-        self.learning_rate = learning_rate
-        self.max_iter = max_iter
-        self.tol = tol
+    C: float = 1.0
+    learning_rate: Rate = "auto"
+    max_iter: int = 1000
+    tol: float | None = 1e-5
 
     def _descend(self, X: Floats, T: Floats) -> tuple[Floats, list[float], bool]:
         if np.inf != self.C:

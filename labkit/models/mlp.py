@@ -1,6 +1,7 @@
 """Multilayer perceptrons: dense hidden layers, then an output layer to suit the task."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -45,41 +46,28 @@ class Scale:
         return scores * self.spread + self.centre
 
 
+@dataclass(eq=False, repr=False)
 class MLP(Network):
-    """The settings and the steps that the classifier and the regressor share.
+    """The hyperparameters and the steps that the classifier and the regressor share.
 
-    The columns are scaled first, so their units do not matter. With `early_stopping`, a
+    The features are standardised first, so their units do not matter. With `early_stopping`, a
     `validation_fraction` of the rows is held out, and the weights that did best on them are kept.
     Training ends once `n_iter_no_change` epochs gain no more than `tol`; if that is None, after
     exactly `max_iter` epochs at a constant rate. `verbose` shows a progress bar.
     """
 
-    def __init__(
-        self,
-        hidden_layer_sizes: int | Sequence[int] = (128,),
-        activation: str = "relu",
-        *,
-        learning_rate_init: float | str = "auto",
-        batch_size: int | str = "auto",
-        max_iter: int = 1000,
-        tol: float = 1e-3,
-        n_iter_no_change: int | None = 30,
-        early_stopping: bool = True,
-        validation_fraction: float = 0.1,
-        random_state: int | RandomState | None = 0,
-        verbose: bool = False,
-    ) -> None:
-        self.hidden_layer_sizes = hidden_layer_sizes
-        self.activation = activation
-        self.learning_rate_init = learning_rate_init
-        self.batch_size = batch_size
-        self.max_iter = max_iter
-        self.tol = tol
-        self.n_iter_no_change = n_iter_no_change
-        self.early_stopping = early_stopping
-        self.validation_fraction = validation_fraction
-        self.random_state = random_state
-        self.verbose = verbose
+    hidden_layer_sizes: int | Sequence[int] = (128,)
+    activation: str = "relu"
+    _: KW_ONLY
+    learning_rate_init: float | str = "auto"
+    batch_size: int | str = "auto"
+    max_iter: int = 1000
+    tol: float = 1e-3
+    n_iter_no_change: int | None = 30
+    early_stopping: bool = True
+    validation_fraction: float = 0.1
+    random_state: int | RandomState | None = 0
+    verbose: bool = False
 
     def _steps(
         self, X: Floats, y: Any, groups: Ints, n_outputs: int, output: str, loss: str
@@ -115,7 +103,7 @@ class MLP(Network):
 
 
 class MLPClassifier(ClassifierMixin, MLP):
-    """A softmax unit per class, trained on the cross-entropy. `MLP` explains the settings."""
+    """A softmax unit per class, trained on the cross-entropy. `MLP` has the rest."""
 
     def fit_steps(self, X: ArrayLike, y: ArrayLike) -> Iterator[Self]:
         rows, self.classes_, codes = labelled_rows(self, X, y, FLOATS)
@@ -131,7 +119,7 @@ class MLPClassifier(ClassifierMixin, MLP):
 
 
 class MLPRegressor(RegressorMixin, MLP):
-    """One linear unit, trained on the scaled target's squared error. `MLP` has the settings."""
+    """One linear unit, trained on the scaled target's squared error. `MLP` has the rest."""
 
     def fit_steps(self, X: ArrayLike, y: ArrayLike) -> Iterator[Self]:
         rows, targets = validate_data(self, X, y, dtype=FLOATS, y_numeric=True)

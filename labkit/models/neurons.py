@@ -53,7 +53,7 @@ class OneVsAll(ClassifierMixin, BaseEstimator, ABC):
         T = (class_of_row[:, None] == neurons).astype(float)
 
         centre, spread = np.zeros(rows.shape[1]), 1.0
-        if self.learning_rate == "auto":  # no one rate suits columns in different units
+        if self.learning_rate == "auto":  # no one rate suits features in different units
             rows = without_class_outliers(rows, class_of_row)
             scaler = StandardScaler().fit(rows)
             centre, spread = scaler.mean_, scaler.scale_

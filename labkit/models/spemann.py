@@ -18,6 +18,7 @@ from sklearn.utils.validation import validate_data
 
 from labkit.arrays import Floats, Ints, Labels
 from labkit.models.kernel_density import KernelDensity, bandwidths, highest
+from labkit.models.knn import count_votes
 from labkit.models.organizers import Organizer, split_into_groups
 from labkit.models.outliers import without_outliers
 from labkit.models.validation import (
@@ -48,9 +49,7 @@ def factor_rank(modes: Floats, factor_range: float) -> float:
 
 def decide(votes: Ints, ranks: Floats) -> Ints:
     """For each row of votes, its one most-voted class, or else the highest-ranked factor's."""
-    tallies = np.zeros((len(votes), votes.max() + 1), int)
-    for factor_votes in votes.T:
-        tallies[np.arange(len(votes)), factor_votes] += 1
+    tallies = count_votes(votes, int(votes.max()) + 1)
     tied = (tallies == tallies.max(axis=1, keepdims=True)).sum(axis=1) > 1
     return np.where(tied, votes[:, ranks.argmax()], tallies.argmax(axis=1))
 
