@@ -1,53 +1,56 @@
-"""`make bench`: run the races of each topic in benchmarks/races, and print Markdown tables.
+"""`make bench`: print the tables of docs/performance.md.
 
-`python -m benchmarks knn` runs one topic, and `python -m benchmarks knn:noise` only those of its
-races whose name holds that word. `python -m benchmarks waits` times the notebooks and commands.
+`python -m benchmarks knn` runs one topic of benchmarks/races, and `knn:noise` only those of its
+races whose name holds that word. `waits` times the notebooks and commands. Each result goes to
+stderr as it comes, and the tables go to stdout.
 """
 
 import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import redirect_stdout
 from importlib import import_module
 from pathlib import Path
+from time import perf_counter
 
-from threadpoolctl import threadpool_info
+from benchmarks import tables
+from benchmarks.race import Result, run
 
-from benchmarks.race import Race, Timing, run
-
-TOPICS = sorted(path.stem for path in Path(__file__).with_name("races").glob("[a-z]*.py"))
-
-
-def shown(timing: Timing) -> str:
-    time = f"{timing.seconds:.2f} s" if timing.seconds >= 1 else f"{timing.seconds * 1000:.3g} ms"
-    return f"{time}, {timing.megabytes:.0f} MB"
+RACES = sorted(path.stem for path in Path(__file__).with_name("races").glob("[a-z]*.py"))
+TOPICS = ["waits", *RACES]
 
 
-def row(race: Race) -> str:
-    timings = run(race)
-    ours = timings.pop("labkit")
-    ratio = min(timings[name].seconds for name in race.peers) / ours.seconds
-    others = "; ".join(f"{name} {shown(timing)}" for name, timing in timings.items())
-    goal = f"{race.target:g}x{'' if ratio >= race.target else ', missed'}" if race.target else ""
-    return f"| {race.work} | {shown(ours)} | {others} | **{ratio:.1f}x** | {goal} |"
+def results_of(topic: str, word: str) -> Iterator[Result]:
+    for race in import_module(f"benchmarks.races.{topic}").races():
+        if word in race.work:
+            yield (result := run(race))
+            print(tables.row(result), flush=True)
 
 
-def run_races(requests: list[str]) -> None:
-    print("| Work | labkit | Peers | Ratio | Goal |\n|---|---|---|---|---|")
-    for request in requests:
-        topic, _, word = request.partition(":")
-        if topic not in TOPICS:
-            sys.exit(f"There is no topic {topic!r}. The topics are {', '.join(TOPICS)}.")
-        for race in import_module(f"benchmarks.races.{topic}").races():
-            if word in race.work:
-                print(row(race), flush=True)
-    print()
-    for pool in threadpool_info():
-        if pool["user_api"] == "blas":
-            library = Path(pool["filepath"]).parent.name
-            print(f"- {library}: {pool.get('architecture')} kernel, {pool['num_threads']} threads")
+def main(requests: list[str]) -> None:
+    asked = [request.split(":", 1) for request in requests or TOPICS]
+    if unknown := [topic for topic, *_ in asked if topic not in TOPICS]:
+        sys.exit(f"There is no topic {unknown[0]!r}. The topics are {', '.join(TOPICS)}.")
+    sections: list[str] = []
+    results: dict[str, list[Result]] = {}
+    failed = []
+    with redirect_stdout(sys.stderr):
+        for topic, *word in asked:
+            start = perf_counter()
+            try:
+                if topic == "waits":
+                    sections.append(import_module("benchmarks.waits").report())
+                else:
+                    results.setdefault(topic, []).extend(results_of(topic, "".join(word)))
+            except Exception:  # the other topics' figures are still worth having
+                traceback.print_exc()
+                failed.append(topic)
+            print(f"{topic} took {perf_counter() - start:.0f} s")
+    sections += [tables.labs_work(results), tables.the_rest(results, in_full=bool(requests))]
+    print(*filter(None, sections), tables.machine(), sep="\n\n")
+    if failed:
+        sys.exit(f"These topics failed: {', '.join(failed)}.")
 
 
 if __name__ == "__main__":
-    requests = sys.argv[1:] or [*TOPICS, "waits"]
-    if races := [request for request in requests if request != "waits"]:
-        run_races(races)
-    if "waits" in requests:
-        import_module("benchmarks.waits").report()
+    main(sys.argv[1:])

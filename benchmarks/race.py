@@ -14,7 +14,8 @@ from typing import Any
 import numpy as np
 
 Work = Callable[[], Any]
-LEAST_ROUNDS, MOST_ROUNDS, ENOUGH_SECONDS = 3, 51, 2.0
+MOST_ROUNDS = 25
+LONG = 4.0  # seconds: work this long gains too little from a warm-up to be run again
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Race:
     agree: Callable[[Any, Any], Any] = np.allclose
     """Given our answer and a peer's, whether they are the same for this purpose."""
     target: float | None = None
+    """The ratio to reach. The races that have one are the labs' work."""
     also: Mapping[str, Work] = field(default_factory=dict)
     """Timed and reported, but no peers: they do other work, or another algorithm."""
 
@@ -37,33 +39,57 @@ class Timing:
     megabytes: float
 
 
-def run(race: Race) -> dict[str, Timing]:
+@dataclass(frozen=True)
+class Result:
+    work: str
+    target: float | None
+    ours: Timing
+    peers: Mapping[str, Timing]
+    also: Mapping[str, Timing]
+
+    @property
+    def ratio(self) -> float:
+        return min(each.seconds for each in self.peers.values()) / self.ours.seconds
+
+
+def run(race: Race) -> Result:
     """The median time and the peak extra memory of each contestant."""
     contestants = {"labkit": race.ours, **race.peers, **race.also}
-    warm_ups = {name: _with_peak_memory(work) for name, work in contestants.items()}
+    answers, first = {}, {}
+    for name, work in contestants.items():
+        answers[name], first[name] = _warm_up(work)
     for name in race.peers:
-        if not race.agree(warm_ups["labkit"][0], warm_ups[name][0]):
+        if not race.agree(answers["labkit"], answers[name]):
             raise AssertionError(f"{race.work}: labkit and {name} give different answers")
-    times: dict[str, list[float]] = {name: [] for name in contestants}
-    for rounds in range(1, MOST_ROUNDS + 1):
+    enough = 1.5 if race.target else 0.3  # seconds for each contestant
+    times = {name: [each.seconds] if each.seconds > LONG else [] for name, each in first.items()}
+    for _ in range(MOST_ROUNDS):
         for name, work in contestants.items():
-            start = time.perf_counter()
-            work()
-            times[name].append(time.perf_counter() - start)
-        if rounds >= LEAST_ROUNDS and sum(map(sum, times.values())) > ENOUGH_SECONDS:
-            break
-    return {name: Timing(statistics.median(times[name]), warm_ups[name][1]) for name in times}
+            if sum(times[name]) < enough:
+                times[name].append(_timed(work)[1])
+    timings = {
+        name: Timing(statistics.median(times[name]), first[name].megabytes) for name in times
+    }
+    peers, also = ({name: timings[name] for name in group} for group in (race.peers, race.also))
+    return Result(race.work, race.target, timings["labkit"], peers, also)
 
 
-def _with_peak_memory(work: Work) -> tuple[Any, float]:
-    """The answer, and how far the process grew for it. Only Linux lets us reset the peak."""
+def _timed(work: Work) -> tuple[Any, float]:
+    start = time.perf_counter()
+    return work(), time.perf_counter() - start
+
+
+def _warm_up(work: Work) -> tuple[Any, Timing]:
+    """The answer, its time, and how far the process grew. Only Linux lets us reset the peak."""
     if sys.platform != "linux":
-        return work(), float("nan")
+        answer, seconds = _timed(work)
+        return answer, Timing(seconds, 0)
     gc.collect()
     ctypes.CDLL(None).malloc_trim(0)  # or the work would reuse freed memory unseen
     Path("/proc/self/clear_refs").write_text("5")
     before = _peak_megabytes()
-    return work(), _peak_megabytes() - before
+    answer, seconds = _timed(work)
+    return answer, Timing(seconds, _peak_megabytes() - before)
 
 
 def _peak_megabytes() -> float:

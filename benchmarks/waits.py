@@ -10,6 +10,7 @@ from timeit import repeat
 import nbformat
 
 from benchmarks.races.explorers import nudger
+from benchmarks.tables import duration, line, table
 from labkit.course.refresh import execute
 from labkit.explorers.catalogue import explorers_of
 from labkit.worked import Lab, labs
@@ -25,25 +26,25 @@ def seconds(work: Callable[[], object], times: int) -> float:
     return median(repeat(work, number=1, repeat=times))
 
 
-def slowest_frame(lab: Lab) -> tuple[float, str]:
-    """The longest wait after moving any control of the lab's explorers, and that control."""
-    return max(
-        (seconds(nudge, 6), name)
-        for make in explorers_of(lab)
-        for name, control in make().controls.items()
-        if (nudge := nudger(control))
-    )
+def slowest_frame(lab: Lab) -> str:
+    """The longest wait after moving any control of the lab's explorers."""
+    controls = (control for make in explorers_of(lab) for control in make().controls.values())
+    waits = [seconds(nudge, 3) for nudge in filter(None, map(nudger, controls))]
+    return duration(max(waits)) if waits else ""
 
 
-def report() -> None:
-    print("| Command | Time |\n|---|---|")
-    for name, arguments in COMMANDS.items():
-        run = partial(subprocess.run, [sys.executable, *arguments], capture_output=True, check=True)
-        print(f"| `{name}` | {seconds(run, 5):.2f} s |")
-    print("\n| Notebook | Run All | Slowest frame |\n|---|---|---|")
-    total = 0.0
+def report() -> str:
+    rows, total = [], 0.0
     for lab in labs():
         total += (run_time := seconds(partial(execute, nbformat.read(lab.path, as_version=4)), 1))
-        frame, control = slowest_frame(lab)
-        print(f"| {lab.title} | {run_time:.1f} s | {frame * 1000:.0f} ms ({control}) |", flush=True)
-    print(f"| all | {total:.0f} s | |")
+        rows.append(line(lab.title, duration(run_time), slowest_frame(lab)))
+        print(rows[-1], flush=True)
+    notebooks = table(
+        ("Lab", "Run All", "Slowest frame"), [*rows, line("All", f"{total:.0f} s", "")]
+    )
+    run = partial(subprocess.run, capture_output=True, check=True)
+    commands = [
+        line(f"`{name}`", duration(seconds(partial(run, [sys.executable, *arguments]), 3)))
+        for name, arguments in COMMANDS.items()
+    ]
+    return f"## Waits\n\n{notebooks}\n\n{table(('Command', 'Time'), commands)}"

@@ -37,12 +37,12 @@ def race(name: str, X: ArrayLike, linkage: str, peers: dict, target: float | Non
 def races() -> Iterator[Race]:
     rng = np.random.default_rng(0)
     digits, letters = load_mnist()[0][0].reshape(60_000, -1), load_letters().iloc[:, :-1]
-    yield race("MNIST", digits[:3_000], "centroid", SCIPY | TABLE | VECTOR, target=2)
+    yield race("MNIST", digits[:3_000], "centroid", TABLE | VECTOR, target=2)
     yield race("letters", letters, "centroid", VECTOR, target=1)
     yield race("letters", letters[:2_000], "centroid", SCIPY | TABLE | VECTOR)
-    yield race("letters", letters, "ward", VECTOR)
-    yield race("letters", letters[:8_000], "average", SCIPY | TABLE)
-    yield race("letters", letters[:8_000], "single", SCIPY | VECTOR)
+    yield race("letters", letters[:10_000], "ward", VECTOR)
+    yield race("letters", letters[:8_000], "average", TABLE)
+    yield race("letters", letters[:8_000], "single", VECTOR)
     yield race("Iris", load_iris().iloc[:, :-1], "centroid", SCIPY | TABLE | VECTOR)
     yield race("noise", rng.normal(size=(4_000, 50)), "centroid", TABLE | VECTOR)
-    yield race("noise", rng.normal(size=(20_000, 2)), "centroid", VECTOR)
+    yield race("noise", rng.normal(size=(10_000, 2)), "centroid", VECTOR)

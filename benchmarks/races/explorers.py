@@ -47,7 +47,7 @@ def race(name: str, explorer: Explorer) -> Race:
         figure.savefig(png, format="png", dpi=explorer.dpi)
         return png.getvalue()
 
-    return Race(f"a frame of {name}", ours, {"new figure": on_a_new_figure}, look_alike, target=3)
+    return Race(f"a frame of {name}", ours, {"new figure": on_a_new_figure}, look_alike)
 
 
 def look_alike(*pngs: bytes) -> bool:

@@ -34,6 +34,10 @@ def described(problem: Problem) -> str:
     return f"{name}, {len(X):,} x {X.shape[1]}, {y.max() + 1} classes"
 
 
+def counted(epochs: int) -> str:
+    return "1 epoch" if epochs == 1 else f"{epochs:,} epochs"
+
+
 def batch(problem: Problem, epochs: int, target: float | None = None) -> Race:
     _, X, y = problem
     ours = LogisticRegression(learning_rate=0.5, C=np.inf, max_iter=epochs, tol=None)
@@ -42,12 +46,12 @@ def batch(problem: Problem, epochs: int, target: float | None = None) -> Race:
         return mlxtend.LogisticRegression(eta=0.5 / len(X), epochs=epochs, random_seed=0)
 
     return Race(
-        f"logistic regression, epochs: {epochs:,}, {described(problem)}",
+        f"logistic regression, {counted(epochs)}, {described(problem)}",
         lambda: weights_of(ours.fit(X, y)),
         {"mlxtend": lambda: one_vs_all(theirs, X, y)},
         agree=lambda a, b: np.allclose(a, b, atol=0.02),  # it starts near zero, and we at zero
         target=target,
-        also={"scikit-learn's L-BFGS, converged": lambda: compiled("lbfgs", X, y)},
+        also={"L-BFGS": lambda: compiled("lbfgs", X, y)},
     )
 
 
@@ -66,7 +70,7 @@ def converged(problem: Problem) -> Race:
         lambda: weights_of(LogisticRegression().fit(X, y)),
         {
             "scikit-learn's L-BFGS": lambda: compiled("lbfgs", X, y),
-            "its Newton-Cholesky": lambda: compiled("newton-cholesky", X, y),
+            "scikit-learn's Newton-Cholesky": lambda: compiled("newton-cholesky", X, y),
         },
         agree=lambda a, b: np.allclose(a, b, rtol=0.02, atol=0.02),
     )
@@ -87,12 +91,12 @@ def online(problem: Problem, activation: str, epochs: int, target: float | None 
         return kind(eta=rate, epochs=epochs, minibatches=len(X), random_seed=0)
 
     return Race(
-        f"online ADALINE, {activation}, epochs: {epochs}, {described(problem)}",
+        f"online ADALINE, {activation}, {counted(epochs)}, {described(problem)}",
         lambda: weights_of(ours.fit(X, y)),
         {"mlxtend": lambda: one_vs_all(theirs, X, y)},
         agree=lambda a, b: np.allclose(a, b, atol=0.06),  # each shuffles in its own way
         target=target,
-        also={"scikit-learn's compiled SGD": lambda: sgd.fit(X, y)},
+        also={"SGD": lambda: sgd.fit(X, y)},
     )
 
 
@@ -121,5 +125,5 @@ def races() -> Iterator[Race]:
     yield online(letters, "linear", 1, target=2)
     for activation in ("linear", "sigmoid"):
         yield online(virginica, activation, 50, target=2)
-        yield online(noise(200_000, 16), activation, 1)
+    yield online(noise(100_000, 16), "linear", 1)
     yield online(noise(5_000, 500), "sigmoid", 2)

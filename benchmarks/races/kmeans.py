@@ -37,6 +37,18 @@ def race(name: str, X: np.ndarray, k: int, target: float | None = None) -> Race:
     )
 
 
+def from_its_own_start(X: np.ndarray, k: int) -> Race:
+    """Each side draws its own starts, so it takes several to even out their luck."""
+    floats = X.astype(np.float32)
+    theirs = cluster.KMeans(k, n_init=3, tol=0, max_iter=10_000, algorithm="elkan", random_state=0)
+    return Race(
+        f"k-means, MNIST, {len(X):,} x {X.shape[1]}, k = {k}, best of 3 k-means++ starts",
+        lambda: KMeans(k, n_init=3, random_state=0).fit(X).inertia_,
+        {"scikit-learn elkan, float32": lambda: theirs.fit(floats).inertia_},
+        agree=partial(np.isclose, rtol=0.01),
+    )
+
+
 def races() -> Iterator[Race]:
     rng = np.random.default_rng(0)
     digits = load_mnist()[0][0].reshape(60_000, -1)
@@ -47,4 +59,4 @@ def races() -> Iterator[Race]:
     yield race("letters", load_letters().iloc[:, :-1].to_numpy(float), 26)
     yield race("noise", rng.normal(size=(20_000, 50)), 10)
     yield race("noise", rng.normal(size=(50_000, 2)), 8)
-    yield race("noise", rng.normal(size=(500_000, 2)), 8)
+    yield from_its_own_start(digits[:20_000], 10)

@@ -95,6 +95,7 @@ def races() -> Iterator[Race]:
     yield race("a tenth of MNIST", train[:6000], test[:1000])
     iris, letters = (table.iloc[:, :-1].to_numpy(float) for table in (load_iris(), load_letters()))
     yield race("Iris", iris, iris)
+    yield race("Iris without faiss", iris, iris, float32_suffices=False)
     yield race("letters", letters[:14_000], letters[14_000:])
     rng = np.random.default_rng(0)
     for rows, columns in [(20_000, 16), (200_000, 16), (20_000, 784), (50_000, 3)]:

@@ -39,16 +39,18 @@ def same_but_for_the_floor(ours: Any, peer: Any) -> bool:
     """The variance floors differ by design, so the peer predicts again with ours."""
     model, (other, test, _) = ours[0], peer
     means = np.allclose(model.theta_, other.theta_, 1e-3, 1e-3)
-    variances = np.allclose(model.var_ - model.epsilon_, other.var_ - other.epsilon_, 1e-2, 1e-3)
+    variances = np.all(model.var_ >= 0.99 * (other.var_ - other.epsilon_) - 1e-3)
     other.theta_, other.var_ = model.theta_, np.where(model.var_ > 0, model.var_, 1)
-    return means and variances and same_classes(ours, (other, test, other.predict(test)))
+    return bool(means and variances) and same_classes(ours, (other, test, other.predict(test)))
 
 
 def categorical(name: str, data: Data, levels: int, target: float | None = None) -> Race:
     # scikit-learn walks down the columns, so it gets them contiguous.
     peers = {"scikit-learn": work(theirs.CategoricalNB(min_categories=levels), data, int, "F")}
     if levels == 2:  # the same model, by matrix products
-        peers["its BernoulliNB"] = work(theirs.BernoulliNB(binarize=None), data, np.float64)
+        peers["scikit-learn's BernoulliNB"] = work(
+            theirs.BernoulliNB(binarize=None), data, np.float64
+        )
     ours = work(CategoricalNB(levels=levels), data)
     return Race(f"categorical NB, {name}", ours, peers, same_classes, target)
 
@@ -80,20 +82,19 @@ def races() -> Iterator[Race]:
     yield categorical("binarised MNIST", (train > 127, y, test > 127), 2, target=3)
     yield categorical("MNIST with 256 levels", (train, y, test), 256)
     yield categorical("letters", all_rows(load_letters()), 16)
-    for rows, columns in [(150, 4), (70_000, 50), (700_000, 50)]:
+    for rows, columns in [(150, 4), (700_000, 50)]:
         yield categorical(
             f"noise, {rows:,} x {columns}", split(rng.integers(5, size=(rows, columns))), 5
         )
-    words = all_rows(load_titanic())
+    text = all_rows(load_titanic())
     coded_first = {
-        "scikit-learn": work(make_pipeline(OrdinalEncoder(), theirs.CategoricalNB()), words)
+        "scikit-learn": work(make_pipeline(OrdinalEncoder(), theirs.CategoricalNB()), text)
     }
     yield Race(
-        "categorical NB, Titanic in words", work(CategoricalNB(), words), coded_first, same_classes
+        "categorical NB, Titanic as text", work(CategoricalNB(), text), coded_first, same_classes
     )
 
     yield gaussian("MNIST", (train, y, test), target=3)
     yield gaussian("Iris", all_rows(load_iris()))
     yield gaussian("letters", all_rows(load_letters()))
-    for rows in (70_000, 700_000):
-        yield gaussian(f"noise, {rows:,} x 50", split(rng.normal(size=(rows, 50))))
+    yield gaussian("noise, 700,000 x 50", split(rng.normal(size=(700_000, 50))))

@@ -44,7 +44,7 @@ def race(name: str, model: Network, X: Floats, y: Any, target: float | None = No
         # The rows are shuffled differently, so the last epoch's losses are close but not equal.
         agree=lambda ours, theirs: np.isclose(ours, theirs, rtol=0.1, atol=0.02 if is_mlp else 0),
         target=target,
-        also={"Keras fit, tuned": lambda: keras_fit(steps_per_execution=64, jit_compile=True)}
+        also={"tuned": lambda: keras_fit(steps_per_execution=64, jit_compile=True)}
         if target
         else {},
     )
@@ -67,5 +67,5 @@ def races() -> Iterator[Race]:
     species = iris.iloc[:, -1].factorize()[0]
     yield race("MLP, Iris", mlp(50, 32), iris.iloc[:, :-1].to_numpy(), species)
     rng = np.random.default_rng(0)
-    noise = rng.normal(size=(600_000, 20)).astype(np.float32)
+    noise = rng.normal(size=(200_000, 20)).astype(np.float32)
     yield race("MLP, noise", mlp(1, 128), noise, rng.integers(5, size=len(noise)))
