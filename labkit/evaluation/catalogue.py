@@ -1,67 +1,71 @@
 """The course's models by name, and which of them suit a problem."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 from importlib.util import find_spec
 from math import inf
 from typing import Any
 
 from sklearn.compose import ColumnTransformer
 from sklearn.dummy import DummyClassifier, DummyRegressor
+from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import Pipeline, make_pipeline
 
-import labkit
 from labkit.evaluation.coding import as_levels, as_numbers, as_scaled_numbers
 from labkit.evaluation.problem import Problem
+from labkit.models.adaline import Adaline
+from labkit.models.categorical_nb import CategoricalNB
+from labkit.models.gaussian_nb import GaussianNB
+from labkit.models.knn import KNeighborsClassifier
+from labkit.models.linear_regression import LinearRegression
+from labkit.models.logistic_regression import LogisticRegression
+from labkit.models.spemann import SpemannClassifier
 from labkit.wording import quoted
 
 BASELINE, NETWORK = "baseline", "mlp"
+_WORK = "rows × features × classes"
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A model's class, named so that it is imported only if used, and what to give it."""
+    """How to make a model, and what to give it."""
 
-    classifier: str | None = None
-    regressor: str | None = None
-    settings: dict[str, Any] = field(default_factory=dict)
+    classifier: Callable[[], Any] | None = None
+    regressor: Callable[[], Any] | None = None
     coding: Callable[[Problem], ColumnTransformer] = as_numbers
-    needs_measurements: bool = False
-    # Past these, the model would hold up the default comparison.
-    most_rows: float = inf
-    most_in_a_class: float = inf
-    most_columns: float = inf
-    most_work: float = inf  # rows × columns × classes
+    numeric_only: bool = False
+    limit: tuple[float, str] = (
+        inf,
+        "rows",
+    )  # past this, the model would hold up the default comparison
 
-    def class_name(self, problem: Problem) -> str | None:
+    def maker(self, problem: Problem) -> Any:
         return self.classifier if problem.has_classes else self.regressor
 
 
-# Only kNN is given z-scores. Spemann's weights need the true means, and the rest scale for
-# themselves or do not care.
+def _network(has_classes: bool) -> Any:
+    from labkit.models.mlp import MLPClassifier, MLPRegressor  # this loads TensorFlow
+
+    return MLPClassifier() if has_classes else MLPRegressor()
+
+
+# Only kNN's features are standardised. Spemann's weights need the true means, and the rest scale
+# for themselves or do not care.
 MODELS = {
-    "linear": Entry(regressor="LinearRegression"),
-    "logistic": Entry("LogisticRegression", most_work=5e7),
-    "adaline": Entry("Adaline", most_rows=20_000, most_work=1e7),
-    "categorical-nb": Entry("CategoricalNB", coding=as_levels),
-    "gaussian-nb": Entry("GaussianNB", needs_measurements=True),
-    "knn": Entry("KNeighborsClassifier", coding=as_scaled_numbers, most_rows=50_000, most_work=1e8),
-    "spemann": Entry(
-        "SpemannClassifier",
-        needs_measurements=True,
-        most_in_a_class=2_500,
-        most_columns=200,
-        most_work=1e7,
+    "linear": Entry(regressor=LinearRegression),
+    "logistic": Entry(LogisticRegression, limit=(5e7, _WORK)),
+    "adaline": Entry(Adaline, limit=(20_000, "rows")),
+    "categorical-nb": Entry(CategoricalNB, coding=as_levels),
+    "gaussian-nb": Entry(GaussianNB, numeric_only=True),
+    "knn": Entry(
+        KNeighborsClassifier, KNeighborsRegressor, as_scaled_numbers, limit=(50_000, "rows")
     ),
+    "spemann": Entry(SpemannClassifier, numeric_only=True, limit=(1e7, _WORK)),
     "spemann-aligned": Entry(
-        "SpemannClassifier",
-        settings={"rule": "aligned"},
-        needs_measurements=True,
-        most_rows=50_000,
-        most_columns=200,
-        most_work=1e7,
+        partial(SpemannClassifier, "aligned"), numeric_only=True, limit=(200, "features")
     ),
-    NETWORK: Entry("MLPClassifier", "MLPRegressor"),
+    NETWORK: Entry(partial(_network, True), partial(_network, False)),
 }
 
 
@@ -77,15 +81,15 @@ def choose_models(
     By default these are the quick ones that suit the problem; "all" adds the slow ones.
     """
     names = [name.lower() for name in ([wanted] if isinstance(wanted, str) else wanted or [])]
-    able = [name for name, entry in MODELS.items() if entry.class_name(problem)]
+    able = [name for name, entry in MODELS.items() if entry.maker(problem)]
     if names and names != ["all"]:
         for name in names:
             _require_able(name, able, problem)
         return list(dict.fromkeys(names)), {}
     left_out = {}
     for name in able:
-        if MODELS[name].needs_measurements and problem.words:
-            left_out[name] = "meant for measurements, and the table has words"
+        if MODELS[name].numeric_only and problem.categorical:
+            left_out[name] = "meant for numeric features, and some are categorical"
         elif not names and (reason := _why_slow(name, problem)):
             left_out[name] = reason
         elif name == NETWORK and not has_tensorflow():
@@ -98,7 +102,7 @@ def build(name: str, problem: Problem, n_training_rows: int, seed: int) -> Pipel
     if name == BASELINE:
         return make_pipeline(DummyClassifier() if problem.has_classes else DummyRegressor())
     entry = MODELS[name]
-    model = getattr(labkit, str(entry.class_name(problem)))(**entry.settings)
+    model = entry.maker(problem)()
     if hasattr(model, "random_state"):
         model.random_state = seed
     if hasattr(model, "n_neighbors"):
@@ -115,25 +119,18 @@ def _require_able(name: str, able: list[str], problem: Problem) -> None:
         )
         raise ValueError(
             f"{name} is for {other}, but the target {quoted(problem.y.name)} was taken as {kind}. "
-            f"Choose from {', '.join(able)}, or pass target='NAME' or task={other!r}."
+            f"Choose from {', '.join(able)}, or pass task={other!r} to pose_problem."
         )
     if name == NETWORK and not has_tensorflow():
-        raise ValueError(f"{name} needs TensorFlow: python -m pip install tensorflow")
+        raise ValueError(f"{name} needs TensorFlow, which is not installed.")
 
 
 def _why_slow(name: str, problem: Problem) -> str | None:
     if name == NETWORK:
         return "it needs TensorFlow, which is slow to start"
-    entry, rows = MODELS[name], len(problem.y)
-    levels = problem.X[problem.words].nunique().clip(upper=problem.most_levels)
-    columns = len(problem.numbers) + int(levels.sum())
+    (most, unit), rows = MODELS[name].limit, len(problem.y)
+    levels = problem.X[problem.categorical].nunique().clip(upper=problem.most_levels)
+    features = len(problem.numeric) + int(levels.sum())
     classes = problem.y.nunique() if problem.has_classes else 1
-    for size, most, unit in [
-        (rows, entry.most_rows, "rows"),
-        (problem.y.value_counts().max(), entry.most_in_a_class, "rows in a class"),
-        (columns, entry.most_columns, "columns"),
-        (rows * columns * classes, entry.most_work, "rows × columns × classes"),
-    ]:
-        if size > most:
-            return f"slow past {most:,.0f} {unit}"
-    return None
+    size = {"rows": rows, "features": features, _WORK: rows * features * classes}[unit]
+    return f"slow past {most:,.0f} {unit}" if size > most else None

@@ -12,15 +12,15 @@ BINS, MOST_CODES = 5, 20
 
 
 def as_numbers(problem: Problem, scaled: bool = False) -> ColumnTransformer:
-    """Numbers with their gaps filled, and a 0/1 column for each level of the words."""
-    numbers = make_pipeline(_filler(), StandardScaler()) if scaled else _filler()
-    words = OneHotEncoder(
+    """Numeric features with their gaps imputed, and categorical ones one-hot encoded."""
+    numbers = make_pipeline(_imputer(), StandardScaler()) if scaled else _imputer()
+    one_hot = OneHotEncoder(
         handle_unknown="infrequent_if_exist",
         max_categories=problem.most_levels,
         sparse_output=False,
     )
     return ColumnTransformer(
-        [("numbers", numbers, problem.numbers), ("words", words, problem.words)]
+        [("numeric", numbers, problem.numeric), ("categorical", one_hot, problem.categorical)]
     )
 
 
@@ -30,20 +30,20 @@ def as_scaled_numbers(problem: Problem) -> ColumnTransformer:
 
 def as_levels(problem: Problem) -> ColumnTransformer:
     """A code for each level. Measurements are first cut into bins with equally many rows."""
-    numbers = problem.X[problem.numbers]
+    numbers = problem.X[problem.numeric]
     are_codes = (numbers.nunique() <= MOST_CODES) & (numbers.fillna(0) % 1 == 0).all()
     measured = list(numbers.columns[~are_codes])
     bins = KBinsDiscretizer(BINS, encode="ordinal", quantile_method="linear", subsample=None)
     codes = OrdinalEncoder(
         handle_unknown="use_encoded_value", unknown_value=-1, encoded_missing_value=-2
     )
-    return ColumnTransformer([("bins", make_pipeline(_filler(), bins), measured)], remainder=codes)
+    return ColumnTransformer([("bins", make_pipeline(_imputer(), bins), measured)], remainder=codes)
 
 
 def scaled_rows(problem: Problem) -> Floats:
-    """Every row as z-scores and 0/1 columns: for clustering and pictures, where none is tested."""
+    """Every row, standardised and one-hot encoded: for clustering, where no row is tested."""
     return as_scaled_numbers(problem).fit_transform(problem.X)
 
 
-def _filler() -> SimpleImputer:
+def _imputer() -> SimpleImputer:
     return SimpleImputer(strategy="median", keep_empty_features=True)

@@ -1,18 +1,22 @@
-"""Finding a column that the user names, and judging whether a column can teach a model."""
+"""Finding a column that the user names, and judging whether a column can teach a model.
+
+No judgement depends on the order of the rows, so sorting a sheet changes none.
+"""
 
 import re
 
+import numpy as np
 import pandas as pd
-from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
 from labkit.tables.dates import is_date
-from labkit.tables.levels import plain
 from labkit.wording import listed, quoted
 
-_ID_NAME = re.compile(r"(?i:(.*[ _.-])?id|id[ _.-].*|index|idx|#|row|unnamed: 0)|.*[a-z]I[Dd]")
-_NUMBER_NAME = re.compile(
-    r"(.*[ _.-])?(no|nr|number|code)\.?|.*nummer|(n°|numéro).*|column 1", re.IGNORECASE
+_ID_NAME = re.compile(
+    r"(?i:(.*[ _.-])?id|id[ _.-].*|index|idx|#|row|unnamed: 0"
+    r"|patient|subject|participant|student|customer|sample|case|record)|.*[a-z]I[Dd]"
 )
+_NUMBER_NAME = re.compile(r"(?i)(.*[ _.-])?(no|nr|number|code)\.?|.*nummer|(n°|numéro).*")
+_ENOUGH_ROWS = 30  # for a pattern among a column's values not to be chance
 
 
 def find_column(table: pd.DataFrame, wanted: str | int) -> str:
@@ -21,7 +25,8 @@ def find_column(table: pd.DataFrame, wanted: str | int) -> str:
     if isinstance(wanted, str):
         if wanted in names:
             return wanted
-        if len(alike := [name for name in names if plain(name) == plain(wanted)]) == 1:
+        alike = [name for name in names if name.casefold().split() == wanted.casefold().split()]
+        if len(alike) == 1:
             return alike[0]
     if re.fullmatch(r"-?\d+", str(wanted)) and 1 <= abs(place := int(wanted)) <= len(names):
         return names[place - 1 if place > 0 else place]
@@ -31,44 +36,65 @@ def find_column(table: pd.DataFrame, wanted: str | int) -> str:
     )
 
 
+def is_numeric(column: pd.Series) -> bool:
+    return column.dtype.kind in "iuf"
+
+
+def present(column: pd.Series) -> np.ndarray:
+    """The values that are not missing. On a wide table, `dropna` would take most of the time."""
+    values = column.to_numpy()
+    return values[~pd.isna(values)]
+
+
 def why_useless(column: pd.Series) -> str | None:
     """Why no model could use this column, whatever the user wishes."""
-    values = column.dropna()
-    if values.empty:
+    values = present(column)
+    if not len(values):
         return "is empty"
-    if values.nunique() == 1 and (is_numeric_dtype(values) or len(values) == len(column)):
+    if (values == values[0]).all() and (is_numeric(column) or len(values) == len(column)):
         return "never varies"
-    if is_datetime64_any_dtype(values) or all(is_date(str(value)) for value in values.head(50)):
+    if column.dtype.kind == "M" or (not is_numeric(column) and all(map(is_date, set(values)))):
         return "holds dates"
     return None
 
 
-def why_a_label(table: pd.DataFrame, name: str) -> str | None:
+def why_a_label(column: pd.Series, names: pd.Index, classes: pd.Series | None = None) -> str | None:
     """Why this column seems only to tell the rows apart. In a sorted file, that leaks the class."""
-    values, is_first = table[name].dropna(), name == table.columns[0]
-    rows, distinct = len(values), values.nunique()
-    if is_numeric_dtype(values) and (values % 1 != 0).any():
+    values, name = present(column), str(column.name)
+    if is_numeric(column) and (values % 1 != 0).any():
         return None
+    rows, distinct = len(values), len(pd.unique(values))
     if _ID_NAME.fullmatch(name) and distinct > min(20, rows / 2):
         return "looks like row ids"
-    if not is_numeric_dtype(values):
-        are_names = distinct == rows > 2 or distinct > max(10, rows / 2)
-        example = listed(values.head(1))
-        return (
-            f"holds names or other text that seldom repeats, such as {example}"
-            if are_names
-            else None
-        )
-    is_serial = distinct > 0.9 * rows > 30 and (
-        values.median() > 1e5 or values.is_monotonic_increasing
-    )
-    is_unnamed_index = name == "column 1" and "column 2" not in table and distinct == rows
-    if is_unnamed_index or (is_serial and _NUMBER_NAME.fullmatch(name)):
+    if not is_numeric(column):
+        if distinct == rows > 2 or distinct > max(10, rows / 2):
+            return f"holds names or other text that seldom repeats, such as {quoted(min(values))}"
+        return None
+    is_code = _NUMBER_NAME.fullmatch(name) or (name == "column 1" and np.median(values) > 1e5)
+    if is_code and distinct > 0.9 * rows > _ENOUGH_ROWS:
         return "looks like row ids"
-    span = values.max() - values.min() + 1
-    counts_rows = distinct == rows and (
-        (span == rows and values.is_monotonic_increasing and (is_first or rows >= 10))
-        or (span <= 1.25 * rows and rows >= 30)  # shuffled, or with a few rows deleted
-        or (is_first and values.is_monotonic_increasing and rows >= 100)
-    )
-    return "looks like row ids" if counts_rows else None
+    if distinct < rows:
+        return None
+    if name == "column 1" and "column 2" not in names:  # R and pandas leave their index unnamed
+        return "looks like row ids"
+    # A count from elsewhere than the start may be the year or the dose of a curve.
+    span = float(values.max() - values.min() + 1)
+    is_dense = _ENOUGH_ROWS <= rows >= 0.8 * span  # a few rows may have been deleted
+    is_count = is_dense or (span == rows and (name == names[0] or rows >= 10))
+    if is_count and (classes is not None or 0 <= values.min() <= 3):
+        return "looks like row ids"
+    if classes is not None and rows >= _ENOUGH_ROWS and _numbers_class_by_class(column, classes):
+        return "numbers the rows one class after another"
+    return None
+
+
+def _numbers_class_by_class(column: pd.Series, classes: pd.Series) -> bool:
+    """Whether the classes follow each other along it, with no overlap and no wide gap.
+
+    Measurements of different classes overlap, or else lie in clumps that are well apart.
+    """
+    values = column.to_numpy(float)
+    order = np.argsort(values)[: column.count()]
+    codes = pd.factorize(classes.to_numpy()[order])[0]
+    in_blocks = codes.max() > 0 and (np.diff(codes) >= 0).all()
+    return in_blocks and np.corrcoef(values[order], np.arange(len(order)))[0, 1] > 0.95

@@ -9,7 +9,7 @@ from ast import literal_eval
 from collections.abc import Iterator
 
 from labkit.evaluation.catalogue import choose_models
-from labkit.evaluation.problem import pose_problem
+from labkit.evaluation.problem import READER, pose_problem
 from labkit.evaluation.report import left_out_notes, score_lines
 from labkit.evaluation.scoring import compare
 from labkit.tables import GuessWarning, read_table
@@ -32,7 +32,7 @@ def evaluate(options: Namespace) -> Iterator[str]:
         models, left_out = choose_models(problem, options.model)
         yield f"{options.file.name}: {problem}."
         for note in [*problem.notes, *left_out_notes(left_out)]:
-            yield f"- {with_flags(note)}"
+            yield f"- {with_flags(note.removeprefix(READER))}"
         scores = compare(
             problem,
             models,
@@ -57,4 +57,4 @@ def with_flags(message: str) -> str:
         word = "'.'" if value == "." else shlex.quote(str(value))  # a full stop may follow
         return f"--{name}{'=' if str(value).startswith('-') else ' '}{word}"
 
-    return _ARGUMENT.sub(flag, message)
+    return _ARGUMENT.sub(flag, re.sub(r" to (read_table|pose_problem)\b", "", message))

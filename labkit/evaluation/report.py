@@ -35,6 +35,8 @@ def score_lines(problem: Problem, scores: pd.DataFrame) -> Iterator[str]:
     yield ""
     guess = "commonest class" if problem.has_classes else "mean"
     yield f"The baseline always answers with the training rows' {guess}."
+    if problem.has_classes:
+        yield "Balanced accuracy is the mean of the classes' own accuracies."
     for name in scores.loc[~scores["converged"], "model"].unique():
         yield f"{name} had not converged when it stopped, so it might do better."
     models = [name for name in scores["model"].unique() if name != BASELINE]
@@ -56,7 +58,7 @@ def _score_table(summary: pd.DataFrame) -> Iterator[str]:
 
 def _format(measure: str, summary: pd.DataFrame) -> str:
     if measure != "MSE":
-        return "{:.1%}" if measure == "accuracy" else "{:z.3f}"
+        return "{:.1%}" if measure.endswith("accuracy") else "{:z.3f}"
     # Five figures of the baseline's error, and as many decimals for every model.
     power = Decimal(summary.loc[BASELINE, (measure, "mean")]).adjusted()
     return f"{{:,.{max(0, 4 - power)}f}}" if abs(power) < 12 else "{:.3e}"

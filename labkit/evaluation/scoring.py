@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.metrics import mean_squared_error, r2_score
+from sklearn.metrics import mean_squared_error, r2_score, recall_score
 
 from labkit.arrays import Ints
 from labkit.evaluation.catalogue import BASELINE, build, choose_models
@@ -21,7 +21,7 @@ def split(problem: Problem, train: float, seed: int) -> tuple[Ints, Ints]:
     """Training and test rows: that share of each class, but at least one row of it on each side."""
     groups = pd.factorize(problem.y)[0] if problem.has_classes else np.zeros(len(problem.y), int)
     least = 1 if problem.has_classes else 2  # R² needs two rows
-    shuffled = np.random.default_rng(seed).permutation(len(groups))
+    shuffled = np.random.default_rng(seed).permutation(problem.row_order)
     is_training = np.zeros(len(groups), bool)
     for group, size in enumerate(np.bincount(groups)):
         count = np.clip(round(train * size), least, size - least)
@@ -60,7 +60,7 @@ def compare(
 
 def summarise(scores: pd.DataFrame) -> pd.DataFrame:
     """Each model's mean scores, and their standard deviations over the splits."""
-    measures = [name for name in ("accuracy", "MSE", "R²") if name in scores]
+    measures = [name for name in ("accuracy", "balanced accuracy", "MSE", "R²") if name in scores]
     return scores.groupby("model", sort=False)[measures].agg(["mean", "std"])
 
 
@@ -76,8 +76,10 @@ def tested_rows(problem: Problem, scores: pd.DataFrame, model: str) -> pd.DataFr
 
 def _trial(problem: Problem, train: float, model: str, seed: int) -> dict[str, Any]:
     training, test = split(problem, train, seed)
-    # Classes are numbered as they appear, so that their spelling cannot decide a tie.
-    y, classes = pd.factorize(problem.y) if problem.has_classes else (problem.y.to_numpy(), None)
+    y, classes = problem.y.to_numpy(), None
+    if problem.has_classes:  # numbered by `row_order`, so that their spelling cannot decide a tie
+        classes = pd.Index(problem.y.iloc[problem.row_order].unique())
+        y = classes.get_indexer(problem.y)
     pipeline = build(model, problem, len(training), seed)
     # Warnings of unseen levels and merged bins are routine here. Those that matter are kept.
     with warnings.catch_warnings(record=True) as caught:
@@ -87,7 +89,10 @@ def _trial(problem: Problem, train: float, model: str, seed: int) -> dict[str, A
     if classes is None:
         scores = {"MSE": mean_squared_error(y[test], predicted), "R²": r2_score(y[test], predicted)}
     else:
-        scores = {"accuracy": np.mean(predicted == y[test])}
+        scores = {
+            "accuracy": np.mean(predicted == y[test]),
+            "balanced accuracy": recall_score(y[test], predicted, average="macro"),
+        }
         predicted = classes.to_numpy()[predicted]
     converged = not any(issubclass(each.category, ConvergenceWarning) for each in caught)
     return {**scores, "converged": converged, "rows": test, "predicted": predicted}

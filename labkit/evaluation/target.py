@@ -3,8 +3,8 @@
 import re
 
 import pandas as pd
-from pandas.api.types import is_numeric_dtype
 
+from labkit.evaluation.columns import is_numeric
 from labkit.wording import counted, listed, quoted
 
 MAX_CLASSES = 200
@@ -12,9 +12,9 @@ _TARGET_NAME = re.compile(r"class|label|target|outcome|diagnosis|species|survive
 
 
 def looks_like_classes(column: pd.Series) -> bool:
-    """Words are classes, and so are a few numbers that count up from 0 or 1, as codes do."""
+    """Categories are classes, and so are a few numbers that count up from 0 or 1, as codes do."""
     counts = column.value_counts()
-    if not is_numeric_dtype(column) or len(counts) <= 2:
+    if not is_numeric(column) or len(counts) <= 2:
         return True
     codes = counts.index.to_numpy(float)
     if (codes % 1 != 0).any() or counts.mean() < 2.5 or len(codes) > MAX_CLASSES:
@@ -31,7 +31,7 @@ def describe_target(y: pd.Series, has_classes: bool, was_guessed: bool) -> str:
         kind, other = f"{len(classes)} classes: {listed(classes)}", "regression"
     else:
         kind, other = f"a quantity from {y.min():g} to {y.max():g}", "classification"
-    in_doubt = was_guessed and is_numeric_dtype(y) and y.nunique() <= min(30, len(y) / 2)
+    in_doubt = was_guessed and is_numeric(y) and y.nunique() <= min(30, len(y) / 2)
     advice = f" For {other}, pass task={other!r}." if in_doubt else ""
     return f"The target is {quoted(y.name)}, taken as {kind}.{advice}"
 
@@ -42,11 +42,7 @@ def doubt_last_column(X: pd.DataFrame, y: pd.Series, has_classes: bool) -> list[
         return []
     likelier = [name for name in X if _TARGET_NAME.fullmatch(name)]
     first = X.iloc[:, 0]
-    if (
-        is_numeric_dtype(y)
-        and looks_like_classes(first)
-        and not (has_classes and is_numeric_dtype(first))
-    ):
+    if is_numeric(y) and looks_like_classes(first) and not (has_classes and is_numeric(first)):
         likelier.append(str(first.name))
     if not likelier:
         return ["That is the last column. To predict another, pass target='NAME' or its number."]

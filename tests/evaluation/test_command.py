@@ -1,6 +1,7 @@
 import json
 import re
 import shlex
+import sys
 from io import BytesIO, TextIOWrapper
 
 import pytest
@@ -53,7 +54,7 @@ def test_a_messy_file_scores_as_the_clean_one(evaluate):
 
 
 def test_regression_without_tensorflow(evaluate, monkeypatch):
-    monkeypatch.setattr(catalogue, "find_spec", lambda name: None)
+    monkeypatch.setitem(sys.modules, "tensorflow", None)
     _, out = evaluate(DATA / "mtcars.csv")
     assert re.search(r"model +MSE +R²\nbaseline .*\nlinear ", out)
     assert "TensorFlow, which is not installed" in out
@@ -105,6 +106,7 @@ def test_help_names_every_model(capsys):
     assert set(catalogue.MODELS) <= set(words)
 
 
+@pytest.mark.slow
 def test_every_real_file_is_given_its_task(evaluate, tables):
     for name, expected in json.loads((tables / "expected.json").read_text()).items():
         if (target := expected["target_index"]) is not None:

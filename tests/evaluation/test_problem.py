@@ -1,8 +1,10 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from labkit import datasets
+from labkit import datasets, read_table
 from labkit.evaluation import pose_problem
 
 IRIS = datasets.load_iris()
@@ -17,7 +19,7 @@ def notes(problem):
 def test_the_target_by_name_or_number(target):
     problem = pose_problem(IRIS, target)
     assert problem.y.name == "petal width (cm)" and not problem.has_classes
-    assert problem.words == ["species"]
+    assert problem.categorical == ["species"]
 
 
 @pytest.mark.parametrize(
@@ -46,6 +48,8 @@ def test_numbers_are_classes_if_they_look_like_codes(values, has_classes):
         ("PatientID", np.arange(150) // 2 * 37, "row ids"),
         ("column 1", RNG.integers(10**5, 10**7, 150), "row ids"),
         ("column 1", RNG.permutation(900)[:150], "row ids"),
+        ("patient", 1000 + np.cumsum(RNG.integers(1, 40, 150)), "row ids"),
+        ("n", 1000 + np.cumsum(RNG.integers(1, 40, 150)), "one class after another"),
         ("Matrikelnummer", np.arange(150) * 7, "row ids"),
         ("who", [f"plant {i % 140}" for i in range(150)], "names"),
         ("when", pd.date_range("2024-01-01", periods=150), "dates"),
@@ -55,9 +59,11 @@ def test_numbers_are_classes_if_they_look_like_codes(values, has_classes):
     ],
 )
 def test_columns_that_cannot_teach_are_left_out_with_a_note(name, values, reason):
-    problem = pose_problem(IRIS.assign(**{name: values}), "species")
-    assert list(problem.X) == list(IRIS)[:4]
-    assert any(repr(name) in note and reason in note for note in problem.notes)
+    table = IRIS.assign(**{name: values})
+    for rows in (table, table.sample(frac=1, random_state=0)):
+        problem = pose_problem(rows, "species")
+        assert list(problem.X) == list(IRIS)[:4]
+        assert any(repr(name) in note and reason in note for note in problem.notes)
 
 
 def test_measurements_are_not_taken_for_ids():
@@ -126,7 +132,7 @@ def test_refusals(table, options, cause):
         (IRIS.assign(total=IRIS.iloc[:, 0] + IRIS.iloc[:, 1]), "'sepal width (cm)'. If it was"),
         (pd.get_dummies(IRIS, dtype=int), "exactly from 'species_setosa', 'species_versicolor'."),
         (IRIS.assign(plant=np.arange(150) // 5).iloc[:, [0, 5, 4]], "'plant' gives"),
-        (IRIS.replace(3.0, -999), "pass missing='-999'"),
+        (IRIS.replace(7.9, -999), "pass missing='-999'"),
     ],
 )
 def test_warns_of_what_would_falsify_the_scores(table, said):
@@ -137,3 +143,56 @@ def test_warns_of_what_would_falsify_the_scores(table, said):
 def test_clean_tables_raise_no_false_alarm(name):
     said = notes(pose_problem(getattr(datasets, f"load_{name}")()))
     assert "drop=" not in said and "missing=" not in said
+
+
+@pytest.mark.parametrize("area", [np.cumsum(RNG.integers(1, 30, 200)) + 500, np.arange(50, 250)])
+def test_a_sorted_measurement_is_a_feature(area):
+    table = pd.DataFrame({"area": area, "age": RNG.random(200), "price": RNG.normal(area, 5)})
+    assert list(pose_problem(table).X) == ["area", "age"]
+
+
+def test_classes_that_lie_well_apart_are_not_numbered_rows():
+    grams = [*RNG.permutation(90)[:20] + 10, *RNG.permutation(900)[:20] + 4000]
+    table = pd.DataFrame({"grams": grams, "animal": np.repeat(["mouse", "cat"], 20)})
+    assert list(pose_problem(table).X) == ["grams"]
+
+
+@pytest.mark.parametrize("code", [-200, -999, -1, 9999])
+@pytest.mark.parametrize("target_mean", [30, 900])
+def test_a_far_round_value_that_recurs_is_missing(code, target_mean):
+    rng = np.random.default_rng(0)
+    clean = pd.DataFrame(rng.normal([1000, 800, target_mean], [150, 150, 5], (300, 3)).round(1))
+    clean = clean.mask(rng.random(clean.shape) < 0.1)
+    problem, expected = pose_problem(clean.fillna(code)), clean.dropna(subset=2).to_numpy()
+    np.testing.assert_array_equal(problem.X.join(problem.y), expected)
+    assert f"Took {code} for a missing value" in notes(problem)
+    assert len(pose_problem(clean.fillna(code), keep="0").y) == 300
+
+
+@pytest.mark.parametrize(
+    "values",
+    [[0, 1, 3, 10, 30, 100, 1000], [0, 0, 0, *range(900, 920)], [*range(960, 1000), 999, 999]],
+    ids=["doses", "zeros", "prices"],
+)
+def test_round_measurements_stay(values):
+    assert pose_problem(IRIS.assign(x=np.resize(values, 150)), "species").X["x"].count() == 150
+
+
+@pytest.mark.parametrize("target", ["species", "petal width (cm)"])
+def test_a_nearly_empty_column_gives_nothing_away(target):
+    table = IRIS.assign(remark=pd.Series({0: "late", 149: "redo"}), n=pd.Series({0: 1.5, 149: 4}))
+    assert "away" not in notes(pose_problem(table, target))
+
+
+def test_a_column_filled_for_one_class_alone_gives_it_away():
+    table = pd.DataFrame({"x": RNG.random(90), "ward": ["A", "B"] * 10 + [None] * 70})
+    assert "'ward' gives" in notes(pose_problem(table.assign(ill=table["ward"].notna())))
+
+
+def test_a_note_says_which_function_takes_its_advice(tmp_path):
+    (path := tmp_path / "t.csv").write_text(
+        IRIS.replace(7.9, -999).to_csv(index=False) + "5,3,1,1,Setosa"
+    )
+    said = notes(pose_problem(table := read_table(path)))
+    assert re.search(r"(?m)^read_table: .*pass text=", said) and "pass missing='-999'" in said
+    assert pose_problem(table, missing="-999").X.isna().sum().tolist() == [1, 0, 0, 0]

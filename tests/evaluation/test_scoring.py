@@ -1,3 +1,4 @@
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -7,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression
-from sklearn.metrics import r2_score
-from sklearn.neighbors import KNeighborsClassifier
+from sklearn.metrics import balanced_accuracy_score, r2_score
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -53,10 +54,33 @@ def test_spemann_sees_the_measurements_as_they_are(name, rule):
 
 
 def test_regression_scores_agree_with_scikit_learn():
-    baseline, linear = compare(CARS, repeats=1, seed=3).to_dict("records")
+    baseline, linear, knn = compare(CARS, repeats=1, seed=3).to_dict("records")
     training, test = split(CARS, 0.7, seed=3)
     assert linear["R²"] == pytest.approx(r2_score(CARS.y[test], by_hand(CARS, LinearRegression())))
+    peer = make_pipeline(StandardScaler(), KNeighborsRegressor())
+    assert knn["R²"] == pytest.approx(r2_score(CARS.y[test], by_hand(CARS, peer)))
     assert baseline["MSE"] == pytest.approx(np.mean((CARS.y[test] - CARS.y[training].mean()) ** 2))
+
+
+def test_balanced_accuracy_shows_up_a_model_that_ignores_the_rare_class():
+    table = datasets.load_breast_cancer()
+    common, rare = (rows for _, rows in table.groupby(table.columns[-1]))
+    problem = pose_problem(pd.concat([common[:186], rare[:14]]))
+    baseline, knn = compare(problem, "knn", repeats=1).to_dict("records")
+    assert baseline["accuracy"] > 0.92 and baseline["balanced accuracy"] == 0.5
+    expected = balanced_accuracy_score(problem.y[knn["rows"]], knn["predicted"])
+    assert knn["balanced accuracy"] == pytest.approx(expected)
+    assert any("by balanced accuracy" in note for note in problem.notes)
+
+
+@pytest.mark.parametrize("load", [datasets.load_iris, datasets.load_mtcars, datasets.load_weather])
+def test_sorting_a_sheet_changes_no_score(load):
+    table = load()
+    saved, resorted = (
+        summarise(compare(pose_problem(rows), repeats=2))
+        for rows in (table, table.sort_values(table.columns[1], ascending=False))
+    )
+    pd.testing.assert_frame_equal(saved, resorted)
 
 
 def test_nothing_is_learned_from_noise_with_sorted_classes_and_ids():
@@ -65,13 +89,14 @@ def test_nothing_is_learned_from_noise_with_sorted_classes_and_ids():
     assert summarise(compare(problem, repeats=3))["accuracy", "mean"].between(0.4, 0.6).all()
 
 
-def test_every_classifier_takes_words_gaps_and_unseen_levels():
+def test_every_classifier_takes_categories_gaps_and_unseen_levels():
     table = datasets.load_iris()
     table.insert(0, "plot", [*["north", "south", None] * 48, *"abcdef"])
     table.iloc[::9, 1] = np.nan
     problem, models = pose_problem(table), set(catalogue.MODELS) - {"linear", "mlp"}
     scores = compare(problem, sorted(models), repeats=2)
-    assert (summarise(scores)["accuracy", "mean"].drop("baseline") > 0.55).all()
+    means = summarise(scores)["accuracy", "mean"]
+    assert means.drop(["baseline", "spemann"]).min() > 0.8 and means["spemann"] > means["baseline"]
     tested = evaluation.tested_rows(problem, scores, "knn")
     assert np.mean(tested["truth"] == tested["predicted"]) == pytest.approx(
         summarise(scores).loc["knn", ("accuracy", "mean")]
@@ -80,22 +105,23 @@ def test_every_classifier_takes_words_gaps_and_unseen_levels():
 
 def test_what_is_left_out_and_why():
     assert list(choose_models(WINE)[1]) == ["mlp"]
-    assert "words" in choose_models(pose_problem(datasets.load_titanic()))[1]["gaussian-nb"]
+    assert "categorical" in choose_models(pose_problem(datasets.load_titanic()))[1]["gaussian-nb"]
     rows = np.resize(WINE.y.index, 60_000)
     large = replace(WINE, X=WINE.X.iloc[rows], y=WINE.y.iloc[rows])
     models, left_out = choose_models(large)
-    assert models == ["logistic", "categorical-nb", "gaussian-nb"]
+    assert models == ["logistic", "categorical-nb", "gaussian-nb", "spemann", "spemann-aligned"]
     assert "50,000 rows" in left_out["knn"]
     assert "knn" in choose_models(large, "all")[0]
 
 
 def test_without_tensorflow(monkeypatch):
-    monkeypatch.setattr(catalogue, "find_spec", lambda name: None)
-    assert choose_models(CARS, "all") == (["linear"], {"mlp": "it needs TensorFlow"})
-    with pytest.raises(ValueError, match="pip install tensorflow"):
+    monkeypatch.setitem(sys.modules, "tensorflow", None)
+    assert choose_models(CARS, "all") == (["linear", "knn"], {"mlp": "it needs TensorFlow"})
+    with pytest.raises(ValueError, match="TensorFlow, which is not installed"):
         choose_models(CARS, "mlp")
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.skipif(not catalogue.has_tensorflow(), reason="TensorFlow is not installed")
 def test_the_networks():
