@@ -1,6 +1,6 @@
 """The course's one figure style, and the pictures that several labs draw."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import matplotlib as mpl
@@ -41,6 +41,13 @@ def use_style() -> None:
 def plain(text: object) -> str:
     """A user's name for something, safe as a label: matplotlib reads $...$ as mathematics."""
     return str(text).replace("$", r"\$")
+
+
+def short_names(names: Iterable[object], most: int = 16) -> list[str]:
+    """Names that leave room for the picture: long ones lose their middle, but stay distinct."""
+    half = most // 2
+    short = [s if len(s) <= most else f"{s[:half]}…{s[1 - half :]}" for s in map(str, names)]
+    return short if len(set(short)) == len(short) else [f"{n} {s}" for n, s in enumerate(short, 1)]
 
 
 def panels(count: int = 1, height: float = 3.8, **options: Any) -> Any:
@@ -103,13 +110,14 @@ def shade_regions(ax: Axes, grid: Floats, class_indices: Ints) -> None:
 
 def show_confusion(ax: Axes, truth: ArrayLike, predicted: ArrayLike) -> None:
     """The confusion matrix: a row per true class and a column per predicted class."""
-    classes = np.union1d(truth, predicted)
-    long_names = max(len(str(name)) for name in classes) * len(classes) > 36
+    # Coded, since scikit-learn takes classes such as 0.5 and 1.5 for a quantity.
+    classes, codes = np.unique(np.concatenate([truth, predicted]), return_inverse=True)
+    names = short_names(classes)
+    long_names = max(map(len, names)) * len(classes) > 36
     ConfusionMatrixDisplay.from_predictions(
-        truth,
-        predicted,
+        *np.split(codes, 2),
         ax=ax,
-        display_labels=[plain(name) for name in classes],
+        display_labels=[plain(name) for name in names],
         cmap="Blues",
         colorbar=False,
         values_format="d",

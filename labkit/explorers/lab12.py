@@ -1,5 +1,6 @@
 """Lab 12's explorer: where in a table a model goes wrong."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -7,16 +8,18 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
-from matplotlib.ticker import MaxNLocator, ScalarFormatter
+from matplotlib.ticker import MaxNLocator
 
 from labkit.arrays import Floats
 from labkit.datasets import load_wine
 from labkit.evaluation import Problem, compare, pose_problem, tested_rows
 from labkit.explorers.controls import menu
 from labkit.explorers.frame import Explorer, new_figure
-from labkit.plots import BLUE, COLOURS, plain, scatter_classes
+from labkit.explorers.notices import working
+from labkit.plots import BLUE, COLOURS, GREY, plain, scatter_classes, short_names
 
 MOST_POINTS, MOST_RINGS, MOST_GROUPS, MOST_MENU_ITEMS = 1000, 40, 6, 100
+MISSING = "(missing)"
 
 
 def explore_mistakes(
@@ -24,20 +27,25 @@ def explore_mistakes(
 ) -> Explorer:
     """Ring the rows that a model of `scores` got most wrong, in a plot of any two columns."""
     problem = problem or pose_problem(load_wine())
-    scores = compare(problem) if scores is None else scores
-    errors = {name: _row_errors(problem, scores, name) for name in scores["model"].unique()}
     shown = problem.X.sample(min(len(problem.X), MOST_POINTS), random_state=0)
     y = problem.y[shown.index]
-    columns = sorted(shown, key=lambda name: -_link(shown[name], y, problem.has_classes))
+    with working():
+        scores = compare(problem) if scores is None else scores
+        targets = pd.get_dummies(y, dtype=float) if problem.has_classes else y.to_frame()
+        columns = sorted(shown, key=lambda name: -_link(shown[name], targets.to_numpy(float)))
+    errors = {name: _row_errors(problem, scores, name) for name in scores["model"].unique()}
+    among = f" among the {len(y):,} rows drawn" * (len(y) < len(problem.y))
     choices = {name: problem.X[name] for name in columns[:MOST_MENU_ITEMS]}
     choices[str(y.name)] = problem.y
 
     figure, (rows, bars) = new_figure(2, width_ratios=[3, 2])
     shades = ScalarMappable(None if problem.has_classes else Normalize(y.min(), y.max()))
     if not problem.has_classes:
-        figure.colorbar(shades, ax=rows, label=_label(y.name))
-    bars.set_xlabel("% of tests that were wrong" if problem.has_classes else "mean size of miss")
-    bars.set(xlim=(0, 1.25), xticks=[])  # the bars carry their numbers, so no model needs new ticks
+        figure.colorbar(
+            shades, ax=rows, label=_label(y.name), format=lambda value, _: _number(value)
+        )
+    bars.set_xlabel("% of tests that were wrong" if problem.has_classes else "mean absolute error")
+    bars.set(xlim=(0, 1.45), xticks=[])  # the bars carry their numbers, so no model needs new ticks
 
     def prepare(across: str, up: str) -> tuple[pd.DataFrame, pd.Series]:
         places = [
@@ -46,12 +54,15 @@ def explore_mistakes(
         ]
         if problem.has_classes:
             named = y.nunique() <= len(COLOURS)
-            scatter_classes(rows, np.transpose(places), y, legend=named, markersize=4)
+            scatter_classes(rows, np.transpose(places), y, legend=False, markersize=4)
+            if named:
+                marks = rows.lines[-y.nunique() :]
+                rows.legend(marks, map(plain, short_names(np.unique(y), 22)))
         else:
             rows.scatter(*places, c=shades.to_rgba(y.to_numpy()), s=16)
         groups = _groups(choices[across])
         names = groups.cat.categories
-        bars.set_yticks(range(len(names)), [_label(name, 22) for name in names], size="small")
+        bars.set_yticks(range(len(names)), map(plain, names), size="small")
         bars.set(title=f"by {_label(across)}")
         bars.set_ylim(len(names) - 0.5, -0.5)
         figure.set_layout_engine("constrained")  # other columns have other tick labels
@@ -61,7 +72,7 @@ def explore_mistakes(
         (places, groups), error = prepared, errors[model]
         by_group = error.groupby(groups, observed=False).mean().fillna(0)
         drawn = bars.barh(range(len(by_group)), by_group / (by_group.max() or 1), color=BLUE)
-        bars.bar_label(drawn, [f"{each:.3g}" for each in by_group], padding=3)
+        bars.bar_label(drawn, [_number(each, 3) for each in by_group], padding=3)
         most = MOST_RINGS if problem.has_classes else min(MOST_RINGS, len(y) // 10 + 1)
         worst = error.reindex(y.index).loc[lambda each: each > 0].nlargest(most)
         sizes = 50 + 150 * worst / error.max()
@@ -72,11 +83,11 @@ def explore_mistakes(
             return (
                 f"{model} was wrong at least once on {(error > 0).sum():,} of the "
                 f"{len(error):,} rows that were tested\n"
-                f"rings mark the worst {len(worst)} in the picture: the larger, the more often"
+                f"rings mark the worst {len(worst)}{among}: the larger, the more often"
             )
         return (
-            f"{model} misses a tested row by {error.mean():.3g} on average\n"
-            f"rings mark the {len(worst)} largest misses in the picture"
+            f"{model} misses a tested row by {_number(error.mean(), 3)} on average\n"
+            f"rings mark the {len(worst)} largest errors{among}"
         )
 
     return Explorer(
@@ -91,51 +102,78 @@ def explore_mistakes(
 
 
 def _row_errors(problem: Problem, scores: pd.DataFrame, model: str) -> pd.Series:
-    """For each row that was tested: the percentage of wrong answers, or the mean miss."""
+    """For each row that was tested: the percentage of wrong answers, or the mean absolute error."""
     tested = tested_rows(problem, scores, model)
     truth, predicted = tested["truth"], tested["predicted"]
     errors = 100.0 * (truth != predicted) if problem.has_classes else (truth - predicted).abs()
     return errors.groupby(level=0).mean()
 
 
-def _link(column: pd.Series, y: pd.Series, has_classes: bool) -> float:
-    """How much knowing the column's group narrows down the target: the menus' order."""
-    targets = pd.get_dummies(y, dtype=float) if has_classes else y.to_frame()
-    return float(targets.groupby(_groups(column), observed=True).transform("mean").var().sum())
+def _link(column: pd.Series, targets: Floats) -> float:
+    """How much knowing a row's place in the column narrows down the target: the menus' order."""
+    if column.dtype.kind in "iuf":
+        groups = np.searchsorted(np.nanquantile(column, [0.2, 0.4, 0.6, 0.8]), column)
+    else:
+        groups = _groups(column).cat.codes.to_numpy()
+    parts = [targets[groups == group] - targets.mean(axis=0) for group in np.unique(groups)]
+    return sum(len(part) * np.sum(part.mean(axis=0) ** 2) for part in parts)
 
 
 def _groups(column: pd.Series) -> pd.Series:
-    """A few ranges of a column of numbers, or the commonest levels of any other."""
-    if column.dtype.kind in "iuf" and column.nunique() > MOST_GROUPS:
-        ranges, edges = pd.qcut(column, MOST_GROUPS - 1, retbins=True, duplicates="drop")
-        names = [f"{low:.4g} to {high:.4g}" for low, high in pairwise(edges)]
-        return ranges.cat.rename_categories(names) if len(set(names)) == len(names) else ranges
-    levels = column.astype("str").fillna("(missing)")
-    is_common = levels.isin(levels.value_counts().index[:MOST_GROUPS])
-    return levels.where(is_common, "(others)").astype("category")
+    """A few ranges of a numeric column, or the commonest levels of any other, and its gaps."""
+    if column.dtype.kind not in "iuf":
+        common = sorted(column.value_counts().index[:MOST_GROUPS])
+        groups = column.where(column.isin(common) | column.isna(), "(others)").astype("category")
+        names = short_names(groups.cat.categories)
+    elif column.nunique() <= MOST_GROUPS:
+        groups = column.astype("category")
+        names = _numbers(groups.cat.categories)
+    else:
+        groups, edges = pd.qcut(column, MOST_GROUPS - 1, retbins=True, duplicates="drop")
+        names = [f"{low} to {high}" for low, high in pairwise(_numbers(edges))]
+    groups = groups.cat.rename_categories(names)
+    if column.hasnans and MISSING not in names:
+        groups = groups.cat.add_categories(MISSING)
+    return groups.fillna(MISSING) if column.hasnans else groups
 
 
 def _place(ax: Axes, axis: str, column: pd.Series, rows: pd.Index) -> Floats:
     """Set up one axis for a column, and give these rows' positions along it."""
-    ticks = getattr(ax, f"{axis}axis")
+    jitter = np.random.default_rng(ord(axis)).uniform(-1, 1, len(rows))  # or rows would coincide
     if column.dtype.kind in "iuf":
-        places, ends = column[rows].to_numpy(float), np.array([column.min(), column.max()])
-        ticks.set(major_locator=MaxNLocator(5), major_formatter=ScalarFormatter())
+        low, high = float(column.min()), float(column.max())
+        ticks = [at for at in MaxNLocator(5).tick_values(low, high) if low <= at <= high]
+        places, names, step = column[rows].to_numpy(float), _numbers(ticks), (high - low) / 10
+        if column.hasnans:  # rows with no value stand in a strip of their own
+            (ax.axvline if axis == "x" else ax.axhline)(low - step, color=GREY, linestyle=":")
+            places = np.where(np.isnan(places), low - (2 + jitter / 2) * step, places)
+            ticks, names, low = [low - 2 * step, *ticks], [MISSING, *names], low - 2.4 * step
     else:
         levels = _groups(column).cat
-        jitter = np.random.default_rng(ord(axis)).uniform(-0.3, 0.3, len(rows))  # or rows coincide
-        places, ends = (
-            levels.codes[rows].to_numpy() + jitter,
-            np.array([-0.4, len(levels.categories) - 0.6]),
+        places, ticks = (
+            levels.codes[rows].to_numpy() + 0.3 * jitter,
+            list(range(len(levels.categories))),
         )
-        ticks.set_ticks(
-            range(len(levels.categories)), [_label(name, 9) for name in levels.categories]
-        )
-    margins = 0.06 * (np.ptp(ends) or 1) * np.array([-1, 1])
-    ax.set(**{f"{axis}lim": ends + margins, f"{axis}label": _label(column.name)})
+        names, low, high = short_names(levels.categories, 10), -0.4, len(ticks) - 0.6
+    getattr(ax, f"{axis}axis").set_ticks(ticks, map(plain, names), size="small")
+    margin = 0.06 * (high - low or 1)
+    ax.set(**{f"{axis}lim": (low - margin, high + margin), f"{axis}label": _label(column.name)})
     return places
 
 
-def _label(name: object, most: int = 30) -> str:
-    text = str(name)
-    return plain(text if len(text) <= most else text[: most - 1] + "…")
+def _number(value: float, figures: int = 4) -> str:
+    """Such as 0.0251 or 251,000. An exponent is kept for the very large and the very small."""
+    rounded = float(f"{value:.{figures}g}")
+    return f"{rounded:,.15g}" if abs(value) < 1e9 else f"{value:.{figures}g}"
+
+
+def _numbers(values: Sequence[float]) -> list[str]:
+    """With as few figures as tell them apart."""
+    spellings = ([_number(value, figures) for value in values] for figures in range(4, 18))
+    return next(
+        (names for names in spellings if len(set(names)) == len(names)), list(map(str, values))
+    )
+
+
+def _label(name: object) -> str:
+    return plain(short_names([name], 30)[0])
