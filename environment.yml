@@ -5,7 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python=3.12
-  - numpy>=2
+  - numpy>=2,<2.6
   - pandas>=3
   - matplotlib
   - jupyterlab
