@@ -1,6 +1,5 @@
 """The lecture view, in real Voilà."""
 
-import pytest
 from playwright.sync_api import expect
 
 from labkit.cli import main
@@ -9,7 +8,6 @@ from labkit.worked import labs
 from tests.browser.driving import changing, chromium_page, serving
 
 
-@pytest.mark.slow
 def test_the_browser_opens_on_live_explorers_that_fill_the_screen(tmp_path):
     opened = tmp_path / "opened"
     browser = f"""sh -c 'echo "$0" > "{opened}"' %s"""
@@ -28,7 +26,6 @@ def test_the_browser_opens_on_live_explorers_that_fill_the_screen(tmp_path):
             page.locator(".noUi-base").first.click(position={"x": 5, "y": 2})
 
 
-@pytest.mark.slow
 def test_with_no_lab_it_offers_all_and_play_steps_through_a_run():
     with serving("demo") as address, chromium_page() as page:
         page.goto(address.partition("?")[0])

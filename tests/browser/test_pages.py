@@ -6,7 +6,6 @@ from labkit.course import rendering
 from labkit.course.site import build_site
 from tests.browser.driving import chromium_page
 
-pytestmark = pytest.mark.slow
 PHONE = {"width": 390, "height": 800}
 
 
