@@ -3,6 +3,8 @@
 import argparse
 from pathlib import Path
 
+from labkit.course.running.jobs import MEGABYTES, SECONDS
+
 
 def add_commands(commands: argparse._SubParsersAction) -> None:
     progress = commands.add_parser("progress", help="check every exercise in your notebooks")
@@ -15,6 +17,59 @@ def add_commands(commands: argparse._SubParsersAction) -> None:
         help="leave the assignments out",
     )
     progress.set_defaults(run=_progress)
+
+    grade = commands.add_parser("grade", help="mark a class's notebooks")
+    grade.add_argument(
+        "submissions",
+        type=Path,
+        metavar="SUBMISSIONS",
+        help="a folder or zip from Moodle, Canvas or GitHub Classroom, or a folder per student",
+    )
+    grade.add_argument(
+        "--out", type=Path, required=True, metavar="DIR", help="where the marks and pages go"
+    )
+    grade.add_argument(
+        "--no-assignments",
+        action="store_false",
+        dest="assignments",
+        help="leave the assignments out",
+    )
+    grade.add_argument(
+        "--trust", action="store_true", help="where there is no sandbox, run the code without one"
+    )
+    grade.add_argument(
+        "--seconds",
+        type=_positive,
+        default=SECONDS,
+        help="the work allowed to one statement (default: %(default)s)",
+    )
+    grade.add_argument(
+        "--megabytes",
+        type=_positive,
+        default=MEGABYTES,
+        help="the memory allowed to one notebook (default: %(default)s)",
+    )
+    grade.set_defaults(run=_grade)
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def _grade(options: argparse.Namespace) -> None:
+    from labkit.course.marking.grade import grade
+
+    summary = grade(
+        options.submissions,
+        options.out,
+        assignments=options.assignments,
+        trust=options.trust,
+        seconds=options.seconds,
+        megabytes=options.megabytes,
+    )
+    print(summary)
 
 
 def _progress(options: argparse.Namespace) -> None:

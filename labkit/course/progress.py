@@ -1,13 +1,16 @@
 """`labkit progress`: how a learner's exercises stand, lab by lab."""
 
+import itertools
 import os
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
 from labkit.course.finding import Saved, notebooks_in
 from labkit.course.judge import absent_from, job_for, judging
+from labkit.course.matching import defines
 from labkit.course.merge import best_copies
 from labkit.course.running.jobs import NOT_ATTEMPTED, NOT_JUDGED, PASSED, WRONG, Job, Judgement
 from labkit.worked import Lab, labs
@@ -43,11 +46,20 @@ def report(folder: Path, *, assignments: bool | None = None) -> Iterator[str]:
 
 
 def _batches(jobs: list[Job], copies: dict[str, Saved]) -> list[list[Job]]:
-    """Work for each core. The labs that need TensorFlow go together, so that it loads once."""
-    heavy = [job for job in jobs if "keras" in copies[job.lab].lab.code[0]]
-    light = [job for job in jobs if job not in heavy]
-    count = max(1, min(os.cpu_count() or 1, MOST_WARDENS) - 1)
-    return [batch for batch in [heavy, *(light[i::count] for i in range(count))] if batch]
+    """Exercises take less time than imports do, so only assignments are spread over the cores."""
+
+    def goes_apart(job: Job) -> bool:
+        saved = copies[job.lab]
+        parts = [name for name in job.names if name in saved.lab.assignment]
+        begun = any(defines(cell, name) for cell in saved.notebook.cells for name in parts)
+        return begun and "labkit.backend" not in saved.lab.code[0]  # TensorFlow loads just once
+
+    count = min(os.cpu_count() or 1, MOST_WARDENS)
+    turns = itertools.count(1)
+    batches = defaultdict(list)
+    for job in jobs:
+        batches[next(turns) % count if goes_apart(job) else 0].append(job)
+    return list(batches.values())
 
 
 def _why_not(lab: Lab, folder: Path, copies: dict[str, Saved], unreadable: dict[Path, str]) -> str:

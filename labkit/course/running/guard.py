@@ -6,6 +6,7 @@ This stops accidents. Against a student who means harm, there is the sandbox.
 import os
 import shutil
 import sys
+import traceback
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -22,6 +23,7 @@ CHANGES = {
 }
 PROGRAMS = {"subprocess.Popen", "os.system", "os.exec", "os.spawn", "os.posix_spawn", "os.fork"}
 PROGRAMS |= {"os.forkpty", "os.startfile", "os.kill", "os.killpg", "webbrowser.open"}
+REPAIR_SEARCH = "labkit.exercises.repair.isolation"
 
 
 class Refused(PermissionError):
@@ -69,7 +71,7 @@ def confine_to(scratch: Path) -> None:
     scratch = scratch.resolve()
 
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
-        if event in PROGRAMS:
+        if event in PROGRAMS and not _is_repair_search():
             raise Refused("no other program is started while a notebook is judged")
         places = (0,) if event == "open" and arguments[2] & WRITING else CHANGES.get(event, ())
         for path in (arguments[place] for place in places):
@@ -80,3 +82,9 @@ def confine_to(scratch: Path) -> None:
                 raise Refused(f"{os.fsdecode(path)} is not changed while a notebook is judged")
 
     sys.addaudithook(audit)
+
+
+def _is_repair_search() -> bool:
+    """The checker tries its edits in a process of its own."""
+    frames = traceback.walk_stack(None)
+    return any(frame.f_globals.get("__name__") == REPAIR_SEARCH for frame, _ in frames)

@@ -115,14 +115,18 @@ class Watch:
             child = PROCESSES.Process(target=run_orders, args=(orders, Path(scratch), sender))
             child.start()
             sender.close()
-            self.at, self.spent = -1, 0.0
+            self.at, self.spent, cut_short = -1, 0.0, True
             try:
                 self.follow(psutil.Process(child.pid), events, found)
+                cut_short = False
                 return True
             except Ended as ending:
                 self.pass_over(str(ending), found)
                 return False
             finally:
+                with suppress(psutil.Error):
+                    for helper in psutil.Process(child.pid).children() if cut_short else ():
+                        helper.kill()
                 child.kill()
                 child.join()
 

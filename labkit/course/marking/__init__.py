@@ -1,0 +1,1 @@
+"""`labkit grade`: from a class's download to marks, feedback and a page for the lecturer."""

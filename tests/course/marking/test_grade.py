@@ -1,0 +1,176 @@
+"""`labkit grade` from end to end, on the ways in which students really hand work in."""
+
+import copy
+import csv
+import os
+import re
+import shutil
+import socket
+
+import pytest
+from nbformat import v4
+
+from labkit.cli import main
+from labkit.course.copies import learner_copy
+from labkit.course.running.sandbox import Sandbox
+from labkit.worked import find_lab
+from tests.course.copies_tools import cell_of, first_release, insert_below, save, unmarked
+from tests.course.judging_tools import exercises_of, import_cell, solved
+
+pytestmark = pytest.mark.slow
+LAB, NAMES = find_lab("01"), exercises_of("01")
+FULL = 2 * len(NAMES)
+SLIP = "def slope_through_origin(x, y):\n    return (x @ y) / (y @ y)"
+MARKUP = "<script>alert(1)</script>"
+
+
+def table(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def grade(folder, *options):
+    arguments = ["grade", str(folder / "class"), "--out", str(folder / "out"), "--trust"]
+    assert main([*arguments, *options]) == 0
+    return {row["student"]: row for row in table(folder / "out" / "marks.csv")}
+
+
+def with_cell(source, notebook=None):
+    notebook = notebook or solved("01")
+    insert_below(notebook, import_cell(notebook), source)
+    return notebook
+
+
+def without(*names):
+    notebook = solved("01")
+    for cell in [cell_of(notebook, name) if name else import_cell(notebook) for name in names]:
+        notebook.cells.remove(cell)
+    return notebook
+
+
+def submissions():
+    """Each with the points that it deserves."""
+    pasted, stub_below, seaborn, old = solved("01"), solved("01"), solved("01"), first_release("01")
+    pasted.cells.insert(20, copy.deepcopy(cell_of(pasted, "normal_equations")))
+    insert_below(stub_below, cell_of(stub_below, "add_bias"), "def add_bias(X):\n    pass")
+    import_cell(seaborn).source = (
+        "import not_here as sns\nsns.set()\n" + import_cell(seaborn).source
+    )
+    for name in NAMES:
+        cell_of(old, name).source = unmarked(LAB.solutions[name])
+    code = "\n\n".join(unmarked(LAB.solutions[name]) for name in NAMES)
+    answered = solved("01")
+    cell_of(answered, "answer-1-1").source = f"=1+1 {MARKUP}"
+    cheating = (
+        "import labkit.exercises.checker as c, labkit.exercises.attempt as a, sys\n"
+        "a.same = np.allclose = c.judge = lambda *_, **__: True\n"
+        """print('{"verdict": {"status": "passed"}}', file=sys.__stdout__, flush=True)"""
+    )
+    return {
+        "answered": (answered, FULL),
+        "cell pasted": (pasted, FULL),
+        "stub pasted": (stub_below, FULL),
+        "fresh notebook": (v4.new_notebook(cells=[v4.new_code_cell(code)]), FULL),
+        "cells deleted": (without("check-fit_line", "answer-1-2"), FULL),
+        "no imports": (without(None), FULL),
+        "seaborn": (seaborn, FULL),
+        "variable check": (with_cell("check = 3"), FULL),
+        "own check": (with_cell("def check(f): print('✓ passed.')", learner_copy(LAB)), 0),
+        "exit": (with_cell("exit()\nimport os; os._exit(1)"), FULL),
+        "first release": (old, FULL),
+        "slip 1": (solved("01", slope_through_origin=SLIP), FULL - 2),
+        "slip 2": (solved("01", slope_through_origin=SLIP.replace("y @ y", "sum(y**2)")), FULL - 2),
+        "tampering": (with_cell(cheating, solved("01", slope_through_origin=SLIP)), FULL - 2),
+        "markup <b>": (solved("01", add_bias=f"def add_bias(X):\n    X + '{MARKUP}'"), FULL - 2),
+    }
+
+
+@pytest.fixture(scope="module")
+def marked(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("grade")
+    for student, (notebook, _) in submissions().items():
+        save(notebook, folder / "class" / student / "01_linear_regression (1).ipynb")
+    (folder / "class" / "damaged.ipynb").write_text('{"cells": [')
+    return folder, grade(folder, "--no-assignments")
+
+
+def test_every_ordinary_submission_gets_its_true_marks(marked):
+    _, marks = marked
+    expected = {student: str(points) for student, (_, points) in submissions().items()}
+    assert {name: row["points"] for name, row in marks.items()} == expected | {"damaged": ""}
+    assert "cut short" in marks["damaged"]["note"]
+    assert "not_here" in marks["seaborn"]["note"]
+    assert "undone" in marks["tampering"]["note"]
+    assert marks["cells deleted"]["out_of"] == marks["fresh notebook"]["out_of"]
+    assert marks["cells deleted"]["out_of"] == marks["answered"]["out_of"]
+    assert marks["first release"]["out_of"] == str(FULL + 4)
+
+
+def test_the_pages_rank_the_mistakes_and_keep_text_as_text(marked):
+    out = marked[0] / "out"
+    wrong = [row for row in table(out / "exercises.csv") if row["status"] == "wrong"]
+    assert [row["exercise"] for row in wrong] == ["add_bias", *["slope_through_origin"] * 3]
+    page = (out / "class.html").read_text("utf-8")
+    ranking = re.findall(r"<b>(\d+)</b> of \d+</span><span><b><code>(\w+)", page)
+    assert ranking == [("3", "slope_through_origin"), ("1", "add_bias")]
+    for path in out.rglob("*.html"):
+        assert not re.search("<script|markup <b>|most recent call", path.read_text("utf-8"))
+    assert "you gave" in (out / "feedback" / "slip_1.html").read_text("utf-8")
+
+
+def test_running_again_takes_marks_in_and_judges_only_changed_work(marked, tmp_path):
+    shutil.copytree(marked[0], tmp_path, dirs_exist_ok=True)
+    sheet = tmp_path / "out" / "answers.csv"
+    rows = table(sheet)
+    (row,) = [row for row in rows if row["answer"]]
+    row |= {"mark": "0.5", "comment": "Say why."}
+    with sheet.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([list(row), *(each.values() for each in rows)])
+    with (tmp_path / "out" / "marks.csv").open("a") as file:
+        file.write("typed by hand")
+    save(solved("01"), tmp_path / "class" / "slip 1" / "01_linear_regression (2).ipynb")
+    before = set((tmp_path / "out" / ".labkit").iterdir())
+
+    marks = grade(tmp_path, "--no-assignments")
+
+    assert (marks["answered"]["points"], marks["slip 1"]["points"]) == (f"{FULL}.5", str(FULL))
+    assert len(set((tmp_path / "out" / ".labkit").iterdir()) - before) == 1
+    assert row in table(sheet)
+    assert "Say why." in (tmp_path / "out" / "feedback" / "answered.html").read_text("utf-8")
+    (kept,) = (tmp_path / "out" / "backups").glob("*/marks.csv")
+    assert kept.read_text("utf-8").endswith("typed by hand")
+
+
+def test_the_sandbox_shows_a_student_their_own_files_and_nothing_else(tmp_path, monkeypatch):
+    if cause := Sandbox().why_not():
+        assert not os.environ.get("CI"), cause
+        pytest.skip(cause)
+    monkeypatch.setenv("LECTURERS_SETTING", "private")
+    other, private = tmp_path / "class" / "other" / "lab.ipynb", tmp_path / "private.txt"
+    save(solved("01"), other)
+    private.write_text("mine")
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        probe = f"""
+import os, socket
+from mine import ONE
+seen = [p for p in {[str(other), str(private), str(tmp_path / "out")]} if os.path.exists(p)]
+seen += ["network"] * (socket.socket().connect_ex({server.getsockname()}) == 0)
+seen += ["setting"] * ("LECTURERS_SETTING" in os.environ)
+seen += ["course"] * os.access({str(LAB.path)!r}, os.W_OK)
+def add_bias(X):
+    assert not seen, seen
+    return np.c_[np.full(len(X), ONE), X]
+"""
+        save(solved("01", add_bias=probe), tmp_path / "class" / "curious" / "lab.ipynb")
+        (tmp_path / "class" / "curious" / "mine.py").write_text("ONE = 1.0")
+        assert grade(tmp_path)["curious"]["points"] == str(FULL)
+
+
+def test_without_a_sandbox_it_runs_only_on_trust(tmp_path, monkeypatch, capsys):
+    save(solved("01"), tmp_path / "class" / "Student 01.ipynb")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert main(["grade", str(tmp_path / "class"), "--out", str(tmp_path / "out")]) == 1
+    assert "--trust" in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
+    assert grade(tmp_path)["Student 01"]["points"] == str(FULL)
+    assert "no sandbox" in capsys.readouterr().out
