@@ -23,7 +23,8 @@ from labkit.course.mathml import mathml
 from labkit.paths import course_title
 
 LONGEST_OUTPUT = 20_000  # characters of text; the middle of a longer one is left out
-LONGEST_MARKUP = 200_000  # longer Markdown, HTML or code is shown as plain text
+LONGEST_MARKUP = 200_000  # longer HTML or code is shown as plain text
+LONGEST_MARKDOWN = 20_000  # likewise, as the parser takes quadratic time on unclosed formulas
 
 # The policy is a second fence: a browser would run and fetch nothing even from a careless body.
 PAGE = """<!doctype html>
@@ -38,9 +39,9 @@ style-src 'unsafe-inline'; form-action 'none'; base-uri 'none'">
 {body}
 </html>
 """
-STYLE = HtmlFormatter().get_style_defs(".highlight") + Path(__file__).with_suffix(".css").read_text(
-    encoding="utf-8"
-)
+_HIGHLIGHTING = re.sub(r" /\*.*?\*/", "", HtmlFormatter().get_style_defs(".highlight"))
+STYLE = _HIGHLIGHTING + Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+INLINE_PICTURE = re.compile(r"(?<=\]\()data:(image/[\w+]+);base64,([\w+/=]+)")
 PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/svg+xml")
 # Authors lay out Markdown with these. Any other tag is shown as it was typed.
 PLAIN_TAG = re.compile(r"&lt;(/?(?:br|sub|sup|b|i|u|kbd|details|summary)) ?/?&gt;")
@@ -87,10 +88,10 @@ def page(title: str, body: str, style: str = "") -> str:
     return _encodable(whole)
 
 
-def text(words: str) -> str:
+def text(words: str, longest: int = LONGEST_OUTPUT) -> str:
     """Preformatted text, such as what a cell printed."""
-    if (surplus := len(words) - LONGEST_OUTPUT) > 0:
-        half = LONGEST_OUTPUT // 2
+    if (surplus := len(words) - longest) > 0:
+        half = longest // 2
         words = f"{words[:half]}\n[{surplus:,} characters are left out]\n{words[-half:]}"
     # As in a terminal, a carriage return starts its line afresh.
     lines = [line.rstrip("\r").rpartition("\r")[2] for line in strip_ansi(words).split("\n")]
@@ -106,9 +107,16 @@ def code(source: str) -> str:
 
 def markdown(source: str, attachments: Mapping[str, Mapping[str, Any]] | None = None) -> str:
     """Markdown, with mathematics as MathML and the pictures that were pasted into its cell."""
-    if len(source) > LONGEST_MARKUP:
-        return text(source)
-    rendered = MarkdownWithMath(renderer=_Renderer(attachments or {})).render(source)
+    pictures = dict(attachments or {})
+
+    def attach(picture: re.Match[str]) -> str:
+        pictures[name := f"inline-{picture.start()}"] = {picture[1]: picture[2]}
+        return f"attachment:{name}"
+
+    source = INLINE_PICTURE.sub(attach, source)  # Colab pastes a picture into the text itself
+    if len(source) > LONGEST_MARKDOWN:
+        return text(source, LONGEST_MARKUP)
+    rendered = MarkdownWithMath(renderer=_Renderer(pictures)).render(source)
     return f'<div class="prose">{_clean(_encodable(rendered))}</div>'
 
 

@@ -68,6 +68,16 @@ def test_a_pasted_picture_is_kept():
     assert parsed(rendering.cell(cell)).img["src"] == "data:image/png;base64,AAAA"
 
 
+def test_a_large_picture_within_the_text_is_kept():
+    address = "data:image/png;base64," + "A" * 1_000_000
+    page = parsed(rendering.markdown(f"**See** ![plot]({address})"))
+    assert page.strong and page.img["src"] == address
+
+
+def test_a_very_long_answer_is_shown_whole():
+    assert parsed(rendering.markdown("word " * 10_000)).get_text().count("word") == 10_000
+
+
 def test_outputs_read_as_they_did_in_the_notebook():
     saved = [
         new_output("stream", text="10%\r100%\r\ndone\n"),
