@@ -14,13 +14,16 @@ from labkit.course.marking.work import Work
 from labkit.course.running.jobs import NOT_ATTEMPTED, PASSED, STATUSES, WRONG
 from labkit.worked import Lab, labs
 
-OPEN_EXAMPLES, MOST_NAMES = 3, 40
+MOST_NAMES = 40
 
 
 def class_page(works: list[Work], feedback: dict[str, str]) -> str:
     """`feedback` has the address of each student's page."""
     page = _ClassPage(feedback)
-    read = {lab.number: [w for w in works if w.file and w.lab is lab] for lab in labs()}
+    read = defaultdict(list)
+    for work in works:
+        if work.file and work.lab:
+            read[work.lab.number].append(work)
     taught = [lab for lab in labs() if read[lab.number]]
     contents = " · ".join(f'<a href="#lab{lab.number}">{escape(lab.title)}</a>' for lab in taught)
     unmarked = sum(work.unmarked for work in works)
@@ -79,9 +82,9 @@ class _ClassPage:
         name, example = mistake.exercise, mistake.example
         among = sum(name in work.verdicts for work in works)
         return (
-            f'<details class=mistake id="{name}-{rank}"{" open" * (rank < OPEN_EXAMPLES)}><summary>'
+            f'<details class=mistake id="{name}-{rank}"{" open" * (rank == 0)}><summary>'
             f"<span class=count><b>{len(mistake.made_by)}</b> of {among}</span>"
-            f"<span><b><code>{name}</code></b> {sentence(example.reason)}</span></summary>"
+            f"<span><code class=exercise>{name}</code>{sentence(example.reason)}</span></summary>"
             f"<div>{pages.diagnosis(example)}<details><summary class=who>Who made it</summary>"
             f"<p>{self.names(mistake.made_by, name)}</p></details></div></details>"
         )
@@ -163,4 +166,5 @@ def _questions(works: list[Work]) -> str:
         cells = [sum(bool(answer.text) for answer in answers), len(marks), mean, figure(out_of)]
         rows.append(f"<tr><td>{number}" + "".join(f"<td class=number>{cell}" for cell in cells))
     heads = "<th>Question<th>Answered<th>Marked<th>Mean mark<th>Out of"
-    return f"<h3>Written answers</h3><table><tr>{heads}{''.join(rows)}</table>" if rows else ""
+    table = f"<div class=scroll><table><tr>{heads}{''.join(rows)}</table></div>"
+    return f"<h3>Written answers</h3>{table}" if rows else ""

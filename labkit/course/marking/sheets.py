@@ -2,13 +2,14 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from labkit.course.marking.work import Work, Written
 
@@ -134,13 +135,13 @@ def _is_markers_own(cells: list[str], header: list[str]) -> bool:
 
 def _split(path: Path) -> tuple[str, list[str], list[tuple[int, list[str]]]]:
     """The separator, the columns' names, and the other rows, each with its number."""
-    text = str(from_bytes(path.read_bytes(), steps=1, chunk_size=2**30, threshold=1).best() or "")
+    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     csv.field_size_limit(2**30)
     for separator in ",;\t|":
         rows = list(csv.reader(io.StringIO(text.lstrip("\ufeff"), newline=""), delimiter=separator))
         for place, cells in enumerate(rows[:20]):
-            names = [cell.strip() for cell in cells]
-            names = [name.lower() if name.lower() in ANSWERS else name for name in names]
+            usual = ["_".join(cell.lower().split()) for cell in cells]
+            names = [name if name in ANSWERS else cell.strip() for name, cell in zip(usual, cells)]
             if {"id", *TYPED} <= set(names):
                 below = list(enumerate(rows, start=1))[place + 1 :]
                 return separator, _column_names(names, [cells for _, cells in below]), below
@@ -179,9 +180,9 @@ def _problem(row: Row, cells: list[str]) -> str | None:
 def _mark(typed: str) -> float | None:
     if not (typed := typed.strip()):
         return None
-    if not re.fullmatch(r"\+?\d*[.,]?\d+", typed):
+    if not 0 <= (mark := float(typed.replace(",", "."))) < math.inf:
         raise ValueError(typed)
-    return float(typed.replace(",", "."))
+    return mark
 
 
 def figure(number: float | None) -> str:

@@ -211,7 +211,7 @@ class Run:
 
 
 def verdict_from(result: Result, code: str = "") -> Verdict:
-    mistake = result.mistake or ""
+    mistake, result.footer = result.mistake or "", ""  # on a page, no `hint` can be run
     return Verdict(result.status, mistake, repr(result), result._repr_html_(), code)
 
 

@@ -88,7 +88,12 @@ class Watch:
                 mended += [name] if verdict.status in (WRONG, NOT_ATTEMPTED) else []
             elif verdict.status == WRONG and mended:
                 again.append(name)
-        second = self.verdicts(again, mended) if again else {}
+        if not again:
+            return {}
+        for number in [number for number in self.skipped if self.steps[number].needed]:
+            if not self.steps[number].judges:  # it may have hung in a function that is now right
+                del self.skipped[number]
+        second = self.verdicts(again, mended)
         return {name: v for name, v in second.items() if v.status in (PASSED, WRONG)}
 
     def verdicts(self, names: list[str], mended: list[str]) -> dict[str, Verdict]:

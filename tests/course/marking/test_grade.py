@@ -111,7 +111,7 @@ def test_the_pages_rank_the_mistakes_and_keep_text_as_text(marked):
     wrong = [row for row in table(out / "exercises.csv") if row["status"] == "wrong"]
     assert [row["exercise"] for row in wrong] == ["add_bias", *["slope_through_origin"] * 3]
     page = (out / "class.html").read_text("utf-8")
-    ranking = re.findall(r"<b>(\d+)</b> of \d+</span><span><b><code>(\w+)", page)
+    ranking = re.findall(r"<b>(\d+)</b> of 15</span><span><code[^>]*>(\w+)", page)
     assert ranking == [("3", "slope_through_origin"), ("1", "add_bias")]
     for path in out.rglob("*.html"):
         assert not re.search("<script|markup <b>|most recent call", path.read_text("utf-8"))

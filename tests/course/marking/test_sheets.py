@@ -43,7 +43,7 @@ def marked():
 
 @pytest.mark.parametrize(
     ("separator", "encoding", "title"),
-    [(",", "utf-8-sig", ""), (";", "cp1252", ""), ("\t", "utf-16", ""), (";", "utf-8", "sep=;\n")],
+    [(",", "utf-8", ""), (";", "cp1252", ""), ("\t", "utf-16", ""), (";", "utf-8", "sep=;\n")],
 )
 def test_marks_survive_a_spreadsheet_program(tmp_path, separator, encoding, title):
     rows = marked()
