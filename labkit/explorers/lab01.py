@@ -1,12 +1,15 @@
 """Lab 01's explorers: a line moved by hand, and lines fitted to subsets."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 
+from labkit.arrays import Floats, Ints
 from labkit.datasets import load_mtcars, load_stock_returns
 from labkit.explorers.controls import ladder, slider
 from labkit.explorers.frame import Explorer, new_figure
-from labkit.models.linear_regression import LinearRegression, least_squares
+from labkit.models.linear_regression import LinearRegression
 from labkit.plots import BLUE, GREY, ORANGE, RED, plain
 
 
@@ -54,8 +57,16 @@ def explore_subsets(returns: pd.DataFrame | None = None) -> Explorer:
     """Fit lines through the origin to random subsets of a table of two columns."""
     returns = load_stock_returns() if returns is None else returns
     x, y = returns.to_numpy(float).T
-    overall = least_squares(x[:, None], y)[0]
-    repeats = 20
+    overall = _slope(x, y)
+    repeats, last_seed = 20, 20
+
+    @cache
+    def fits(percent: float, seed: int) -> tuple[Ints, Floats]:
+        """The rows of the first subset, and the slopes of them all."""
+        rng = np.random.default_rng(seed)
+        size = max(1, round(len(x) * percent / 100))
+        subsets = [rng.permutation(len(x))[:size] for _ in range(repeats)]
+        return subsets[0], np.array([_slope(x[rows], y[rows]) for rows in subsets])
 
     figure, (data, spread) = new_figure(2, width_ratios=[3, 2])
     data.plot(x, y, ".", color=GREY, alpha=0.3, markersize=3)
@@ -63,20 +74,22 @@ def explore_subsets(returns: pd.DataFrame | None = None) -> Explorer:
     data.set(xlabel=f"{x_name} return", ylabel=f"{y_name} return")
     spread.axhline(overall, color=BLUE, label="all days")
     spread.set(xlabel="subset", ylabel="slope", xlim=(0, repeats + 1), xticks=[1, 5, 10, 15, 20])
-    spread.set(ylim=(overall - 0.55, overall + 0.55))
-    spread.legend(loc="upper right")
+    spread.legend(loc="lower center", bbox_to_anchor=(0.5, 1), frameon=False)
+
+    def prepare(percent: float) -> None:
+        # The axis holds every seed's slopes. From 5% up it stays put, so that they visibly narrow.
+        slopes = [fits(each, seed)[1] for each in (percent, 5) for seed in range(last_seed + 1)]
+        reach = 1.05 * np.abs(np.array(slopes) - overall).max() or 1
+        spread.set(ylim=(overall - reach, overall + reach))
 
     def draw(percent: float, seed: int) -> str:
-        rng = np.random.default_rng(seed)
-        size = max(1, round(len(x) * percent / 100))
-        subsets = [rng.permutation(len(x))[:size] for _ in range(repeats)]
-        slopes = np.array([least_squares(x[rows, None], y[rows])[0] for rows in subsets])
+        first, slopes = fits(percent, seed)
         ends = np.array(data.get_xlim())
         data.plot(ends, np.outer(ends, slopes), color=ORANGE, linewidth=0.8, alpha=0.7)
-        data.plot(x[subsets[0]], y[subsets[0]], ".", color=RED, markersize=4)
+        data.plot(x[first], y[first], ".", color=RED, markersize=4)
         spread.plot(np.arange(1, repeats + 1), slopes, "o", color=ORANGE)
         return (
-            f"{repeats} random subsets of {size} days each (the first in red)\n"
+            f"{repeats} random subsets of {len(first)} days each (the first in red)\n"
             f"their slopes have a standard deviation of {slopes.std():.3f}"
         )
 
@@ -84,6 +97,12 @@ def explore_subsets(returns: pd.DataFrame | None = None) -> Explorer:
         "lines from random subsets",
         figure,
         draw,
+        prepare,
         percent=ladder("% of the days", 10, [1, 2, 5, 10, 20, 40, 80, 100]),
-        seed=slider("seed", 0, 0, 20),
+        seed=slider("seed", 0, 0, last_seed),
     )
+
+
+def _slope(x: Floats, y: Floats) -> float:
+    """Of the best line through the origin: 0 if every x is."""
+    return float(x @ y / (x @ x)) if x.any() else 0.0

@@ -1,4 +1,4 @@
-"""Lab 03's explorer: how each attribute of a day pulls the posterior."""
+"""Lab 03's explorer: how each feature of a day pulls the posterior."""
 
 from functools import cache
 from typing import Any
@@ -20,14 +20,14 @@ LABEL_ON_WHITE: dict[str, Any] = {
 
 
 def explore_posterior(table: pd.DataFrame | None = None) -> Explorer:
-    """Choose a level of each attribute of a table whose class is last, and the smoothing."""
+    """Choose a level of each feature of a table whose class is last, and the smoothing."""
     table = load_weather() if table is None else table
-    words = table.to_numpy().astype(str)
-    X, y = words[:, :-1], words[:, -1]
+    strings = table.to_numpy().astype(str)
+    X, y = strings[:, :-1], strings[:, -1]
     classes = np.unique(y)
     colours = [class_style(c)["color"] for c in range(len(classes))]
     menus = {
-        f"attribute_{j}": menu(str(table.columns[j]), str(x[0]), np.unique(x).tolist())
+        f"feature_{j}": menu(str(table.columns[j]), str(x[0]), np.unique(x).tolist())
         for j, x in enumerate(X.T)
     }
 
@@ -41,11 +41,11 @@ def explore_posterior(table: pd.DataFrame | None = None) -> Explorer:
     keys = [bars.barh(0, 0, color=colour) for colour in colours]
     figure.legend(keys, map(plain, classes), loc="outside right center", title="class")
     pulls.axvline(0.5, color=GREY, linestyle=":")
-    pulls.set(xlim=(-0.06, 1.06), xlabel=f"P({plain(classes[-1])}), given the attributes so far")
+    pulls.set(xlim=(-0.06, 1.06), xlabel=f"P({plain(classes[-1])}), given the features so far")
 
     @cache
     def models(a: float) -> list[CategoricalNB]:
-        """A model of the first attribute, one of the first two, and so on."""
+        """A model of the first feature, one of the first two, and so on."""
         return [CategoricalNB(a).fit(X[:, :count], y) for count in stages[1:]]
 
     def draw(a: float) -> str:
@@ -69,7 +69,7 @@ def explore_posterior(table: pd.DataFrame | None = None) -> Explorer:
             pulls.plot(after, stage, marker, color=colour, markersize=10)
             pulls.text(after, stage - 0.22, f"{after:.2f}", **LABEL_ON_WHITE)
         shares = ", ".join(f"P({name}) = {p:.3f}" for name, p in zip(classes, so_far[-1]))
-        return f"{', '.join(day)}\n{shares}: the verdict is {whole.predict([day])[0]}"
+        return f"{', '.join(day)}\n{shares}: the prediction is {whole.predict([day])[0]}"
 
     smoothing = ladder("smoothing a", 0, [0, 0.1, 0.5, 1, 2, 10, 100])
-    return Explorer("the pull of each attribute", figure, draw, **menus, a=smoothing)
+    return Explorer("the pull of each feature", figure, draw, **menus, a=smoothing)

@@ -17,7 +17,7 @@ AXIS_NAMES = ("sepal length (z-score)", "sepal width (z-score)")
 
 
 def _sepals() -> tuple[Floats, Floats, Ints, Ints, Labels]:
-    """The lab's split, by the two attributes on which the species overlap most."""
+    """The lab's split, by the two features on which the species overlap most."""
     iris = load_iris()
     species, classes = np.unique(iris["species"], return_inverse=True)
     train, test, train_classes, test_classes = train_test_split(
