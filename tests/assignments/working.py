@@ -1,0 +1,39 @@
+"""A learner's notebook in which an assignment is being written."""
+
+import warnings
+from functools import cache
+
+import matplotlib.pyplot as plt
+
+from labkit.exercises.catalogue import lab_of
+from labkit.exercises.checker import judge
+from labkit.worked import find_lab
+from tests.exercises.learner import run_cell
+
+
+def _run(sources, namespace):
+    with plt.rc_context(), warnings.catch_warnings(action="ignore"):
+        for source in sources:
+            run_cell(source.replace("plt.show()", ""), namespace)
+    plt.close("all")
+    return namespace
+
+
+@cache
+def _worked(number):
+    lab = find_lab(number)
+    return _run([lab.code[0], *lab.solutions.values()], {})
+
+
+def verdict(name, source):
+    """The verdict on this part, when every other part is the worked one."""
+    namespace = dict(_worked(lab_of(name).number))
+    del namespace[name]
+    return judge(name, _run([source], namespace), marking=True)
+
+
+def verdict_after(name, old, new):
+    """The verdict on the worked part, after one change to it."""
+    source = lab_of(name).solutions[name]
+    assert old in source
+    return verdict(name, source.replace(old, new))
