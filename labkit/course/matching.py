@@ -63,7 +63,14 @@ def match(
 
 
 def defines(cell: NotebookNode, name: str) -> bool:
-    """Whether a code cell defines or assigns this name, outside any function."""
-    if cell.cell_type != "code" or not name.isidentifier():
-        return False
-    return bool(re.search(rf"^(def +{name} *\(|{name} *=(?!=))", cell.source, re.MULTILINE))
+    """Whether a code cell makes a function of this name. A variable of that name is no solution."""
+    return _has_line(cell, rf"def +{re.escape(name)} *\(|{re.escape(name)} *= *lambda\b")
+
+
+def makes(cell: NotebookNode, name: str) -> bool:
+    """Whether a code cell makes a function, a table or anything else of this name."""
+    return defines(cell, name) or _has_line(cell, rf"(\w+, *)*{re.escape(name)}(,[\w, ]*| *)=(?!=)")
+
+
+def _has_line(cell: NotebookNode, start: str) -> bool:
+    return cell.cell_type == "code" and bool(re.search(f"^({start})", cell.source, re.MULTILINE))

@@ -23,7 +23,7 @@ from labkit.course.editions import (
 from labkit.course.files import unused_id
 from labkit.course.finding import Saved, is_copy
 from labkit.course.line_merge import merge_lines
-from labkit.course.matching import defines, match
+from labkit.course.matching import defines, makes, match
 from labkit.course.merged import Change, Merged, Placed, question_in, without_prompt
 from labkit.worked import Lab
 
@@ -55,7 +55,7 @@ def best_copies(found: list[Saved]) -> dict[str, Saved]:
     def work(saved: Saved) -> tuple[int, int, float]:
         merged = merge_lab(saved.notebook, saved.lab)
         theirs = [placed.cell for placed in merged.cells if placed.is_learners]
-        done = sum(any(defines(cell, name) for cell in theirs) for name in saved.lab.solutions)
+        done = sum(any(makes(cell, name) for cell in theirs) for name in saved.lab.solutions)
         done += sum(bool(answer.text) for answer in merged.answers)
         return done, len(theirs) if is_copy(saved) else -1, saved.path.stat().st_mtime
 
@@ -240,7 +240,7 @@ def _checks_below_definitions(cells: list[Placed]) -> list[Placed]:
     for check in [placed for placed in cells if placed.checks and placed.change == "restored"]:
         name = check.checks or ""
         at = next(i for i, placed in enumerate(cells) if placed is check)
-        code = (i for i, p in enumerate(cells) if p.is_learners and defines(p.cell, name))
+        code = (i for i, p in enumerate(cells) if p.is_learners and makes(p.cell, name))
         if (first := next(code, at)) > at:
             cells.insert(first, cells.pop(at))
     return cells

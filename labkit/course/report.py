@@ -11,7 +11,7 @@ from labkit.course.files import write_whole
 from labkit.course.finding import Saved, notebooks_in
 from labkit.course.judge import judge_notebook
 from labkit.course.line_merge import edits
-from labkit.course.matching import defines
+from labkit.course.matching import makes
 from labkit.course.merge import best_copies, merge_lab
 from labkit.course.merged import Answer, Placed
 from labkit.course.running.jobs import NOT_ATTEMPTED, PASSED, WRONG, Judgement
@@ -84,7 +84,7 @@ class Report:
             work += [placed] if placed.cell.id in self.numbers else []
             if name := placed.checks:
                 is_function = f"def {name}(" in self.saved.lab.solutions.get(name, "")
-                made = any(defines(p.cell, name) and not _is_unrun(p) for p in work)
+                made = any(makes(p.cell, name) and not _is_unrun(p) for p in work)
                 if made and not is_function and not any(p.cell.outputs for p in work):
                     yield name
                 work = []

@@ -153,6 +153,12 @@ def test_no_stub_is_restored_over_a_solution_in_another_cell():
     assert not any("NotImplementedError" in source for source in sources(merge(saved, text())))
 
 
+def test_a_variable_with_an_exercises_name_does_not_stand_for_it():
+    saved = edited(double=None)
+    insert_below(saved, by_id(saved, "use"), "double = 2")
+    assert by_id(merge(saved, text()).notebook, "double") == by_id(text(), "double")
+
+
 def test_work_in_a_fresh_notebook_finds_its_places():
     cells = [v4.new_code_cell("import math"), v4.new_code_cell(MINE)]
     cells.append(v4.new_markdown_cell("Q1.1: it has a factor 2"))

@@ -60,6 +60,17 @@ def test_an_old_write_up_is_under_its_own_question(tmp_path, capsys):
     assert "--name" in capsys.readouterr().out
 
 
+@pytest.mark.slow
+def test_a_figure_that_no_cell_shows_is_pointed_out(tmp_path, capsys):
+    lab = find_lab("12")
+    notebook = learner_copy(lab)
+    source = "project_figure, ax = plt.subplots()\nplt.close()"
+    cell_of(notebook, "project_figure").update(source=source, execution_count=1)
+    save(notebook, tmp_path / lab.path.name)
+    assert main(["report", "12", str(tmp_path)]) == 0
+    assert "run it): project_figure." in capsys.readouterr().out
+
+
 @pytest.mark.parametrize(
     ("files", "cause"),
     [
