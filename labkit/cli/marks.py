@@ -1,6 +1,7 @@
 """The commands that judge saved work."""
 
 import argparse
+import sys
 from pathlib import Path
 
 from labkit.course.running.jobs import MEGABYTES, SECONDS
@@ -77,4 +78,6 @@ def _progress(options: argparse.Namespace) -> None:
     from labkit.course.progress import report
 
     for line in report(options.folder or default_folder(), assignments=options.assignments):
-        print(line, flush=True)
+        # Under `!labkit progress` on Windows, the output cannot carry a λ.
+        encoding = sys.stdout.encoding or "utf-8"
+        print(line.encode(encoding, "replace").decode(encoding), flush=True)

@@ -12,6 +12,9 @@ from labkit.course.copies import learner_copy
 from labkit.course.editions import role
 from labkit.course.judge import job_for, judge_notebook, judging
 from labkit.course.running.plan import plan
+from labkit.exercises.attempt import attempt
+from labkit.exercises.catalogue import find_exercise
+from labkit.exercises.reference import right
 from labkit.worked import find_lab, labs
 from tests.course.copies_tools import cell_of, first_release, insert_below
 from tests.course.judging_tools import exercises_of, import_cell, not_passed, solved
@@ -134,6 +137,15 @@ def test_work_without_a_check_is_judged_where_it_is_written():
     notebook = v4.new_notebook(cells=[v4.new_code_cell(code)])
     verdicts = judge_notebook(notebook, find_lab("00")).verdicts
     assert (verdicts["spread"].status, verdicts["z_score"].status) == ("passed", "not attempted")
+
+
+@pytest.mark.slow
+def test_pasted_expected_values_pass_the_check_but_earn_no_marks():
+    trials = attempt(find_exercise("spread"), right.spread)
+    table = {repr(trial.given["values"]): float(trial.expected.value) for trial in trials}
+    notebook = solved("00", spread=f"def spread(values):\n    return {table}[repr(values)]")
+    assert not not_passed(judged(notebook, "00"))
+    assert not_passed(judged(notebook, "00", marking=True)) == {"spread": "wrong"}
 
 
 def course_statements(cells):

@@ -18,7 +18,7 @@ from labkit.course.merged import Merged
 from labkit.worked import Lab
 
 SAME_TIME = 2  # seconds; a zip's times are no finer, and unpacking or cloning blurs them
-MOST_NOTEBOOKS = 200
+MOST_NOTEBOOKS, MOST_CELLS, MOST_LINES = 200, 2000, 50_000
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,9 @@ def sort_through(uploads: list[Upload]) -> HandedIn:
     for upload in notebooks:
         try:
             notebook = parse_notebook(upload.file.read())
+            lines = sum(cell.source.count("\n") + 1 for cell in notebook.cells)
+            if len(notebook.cells) > MOST_CELLS or lines > MOST_LINES:
+                raise Unreadable(f"it has over {MOST_CELLS:,} cells or {MOST_LINES:,} lines")
             if not (lab := identify(notebook)):
                 raise Unreadable("it holds none of the course's exercises")
             merged = merge_lab(notebook, lab)

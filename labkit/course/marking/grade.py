@@ -46,6 +46,7 @@ def grade(
     with files_in(download, leaving=out) as files:
         if not any(file.has_suffix(".ipynb", ".zip") for file in files):
             raise ValueError(f"{download} holds no notebooks.")
+        out.mkdir(parents=True, exist_ok=True)  # the sandbox can hide only what is there
         name = download.resolve().name.removesuffix(".zip")
         works = _of_set_labs(_mark_all(by_student(files, name), settings))
     return "\n".join(filter(None, [warning, *_write(works, out)]))

@@ -16,7 +16,7 @@ from labkit.course.marking.work import Work, Written
 MARKS = ["student", "lab", "points", "out_of", "note"]
 EXERCISES = ["student", "lab", "exercise", "status", "mistake"]
 ANSWERS = ["student", "lab", "number", "question", "good_answer", "answer", "out_of"]
-ANSWERS += ["mark", "comment", "note", "id"]
+ANSWERS += ["mark", "comment", "id", "labkit_says"]
 TYPED = ["mark", "comment"]
 SUPERSEDED = "Not counted: this answer is not in the latest download."
 CHANGED = "Changed since it was marked: the earlier answer and its mark are at the foot."
@@ -72,14 +72,14 @@ def answers_table(works: list[Work], sheet: Sheet) -> str:
             row |= {column: earlier[column] for column in TYPED + sheet.own_columns}
             answer.mark, answer.comment = _mark(earlier["mark"]), earlier["comment"]
         elif row["id"].rpartition("-")[0] in once_marked:
-            row["note"] = CHANGED
+            row["labkit_says"] = CHANGED
         rows.append(row)
     current = {row["id"] for row in rows}
     for row in typed:
         if row["id"] not in current:
             # A spreadsheet program may have dropped the quotes that kept these as text.
             again = {c: _as_text(row[c]) for c in ANSWERS if c not in TYPED}
-            rows.append(row | again | {"note": SUPERSEDED} if row["id"] else row)
+            rows.append(row | again | {"labkit_says": SUPERSEDED} if row["id"] else row)
     return _table(ANSWERS + sheet.own_columns, rows, sheet.separator)
 
 
@@ -96,7 +96,7 @@ def _answer_row(work: Work, answer: Written) -> Row:
         good_answer=_plain(answer.good),
         answer=answer.text,
         out_of=figure(answer.out_of),
-        note=note if words else "No answer: it earns nothing, and needs no mark.",
+        labkit_says=note if words else "No answer: it earns nothing, and needs no mark.",
         id=f"id-{place}-{_digest(words)[:8]}",
     )
 

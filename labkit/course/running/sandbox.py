@@ -13,6 +13,7 @@ from labkit.paths import DATA, NOTEBOOKS
 
 PACKAGE = Path(__file__).resolve().parents[2]
 SYSTEM = "/usr /bin /lib /lib32 /lib64 /nix/store /etc/alternatives /etc/ld.so.cache /etc/fonts"
+PYTHON = ["bin", "lib", "lib64", "pyvenv.cfg"]
 SCRATCH, SUBMISSION = "/scratch", "/handed-in/files"
 SCRATCH_BYTES = 512 * 2**20
 
@@ -24,7 +25,9 @@ class Sandbox:
 
     def command(self, folder: str | None = None) -> list[str]:
         """What goes before a command, so that it runs inside with `folder` at SUBMISSION."""
-        python = [sys.prefix, sys.base_prefix, *site.getsitepackages(), site.getusersitepackages()]
+        # Not the whole of a prefix, which may be a folder that the lecturer works in.
+        python = [f"{root}/{part}" for root in (sys.base_prefix, sys.prefix) for part in PYTHON]
+        python += [*site.getsitepackages(), site.getusersitepackages()]
         shown = [*SYSTEM.split(), *python, PACKAGE, DATA, NOTEBOOKS]
         words: list[object] = ["bwrap", "--unshare-all", "--die-with-parent", "--new-session"]
         words += ["--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"]

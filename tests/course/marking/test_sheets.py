@@ -65,8 +65,8 @@ def test_a_changed_answer_is_marked_afresh_and_its_old_mark_is_kept(tmp_path):
         path.write_text(text := sheets.answers_table(changed, sheets.read_sheet(path)), "utf-8")
         new, _, old = rows_of(text)
         assert (new["mark"], changed[0].unmarked) == ("", 1)
-        assert "Changed" in new["note"] and "Not counted" in old["note"]
-        assert old | {"note": ""} == marked()[0]
+        assert "Changed" in new["labkit_says"] and "Not counted" in old["labkit_says"]
+        assert old | {"labkit_says": ""} == marked()[0]
     sheets.answers_table(restored := works(), sheets.read_sheet(path))
     assert restored[0].points == 1.5
 
