@@ -10,7 +10,7 @@ from pathlib import Path
 
 from labkit.course.finding import Saved, notebooks_in
 from labkit.course.judge import absent_from, job_for, judging
-from labkit.course.matching import defines
+from labkit.course.matching import makes
 from labkit.course.merge import best_copies
 from labkit.course.running.jobs import NOT_ATTEMPTED, NOT_JUDGED, PASSED, WRONG, Job, Judgement
 from labkit.worked import Lab, labs
@@ -51,7 +51,7 @@ def _batches(jobs: list[Job], copies: dict[str, Saved]) -> list[list[Job]]:
     def goes_apart(job: Job) -> bool:
         saved = copies[job.lab]
         parts = [name for name in job.names if name in saved.lab.assignment]
-        begun = any(defines(cell, name) for cell in saved.notebook.cells for name in parts)
+        begun = any(makes(cell, name) for cell in saved.notebook.cells for name in parts)
         return begun and "labkit.backend" not in saved.lab.code[0]  # TensorFlow loads just once
 
     count = min(os.cpu_count() or 1, MOST_WARDENS)
