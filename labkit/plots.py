@@ -45,8 +45,8 @@ def plain(text: object) -> str:
 
 def short_names(names: Iterable[object], most: int = 16) -> list[str]:
     """Names that leave room for the picture: long ones lose their middle, but stay distinct."""
-    half = most // 2
-    short = [s if len(s) <= most else f"{s[:half]}…{s[1 - half :]}" for s in map(str, names)]
+    end = most // 4
+    short = [s if len(s) <= most else f"{s[: most - end - 1]}…{s[-end:]}" for s in map(str, names)]
     return short if len(set(short)) == len(short) else [f"{n} {s}" for n, s in enumerate(short, 1)]
 
 

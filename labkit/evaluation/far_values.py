@@ -11,6 +11,7 @@ import pandas as pd
 from labkit.evaluation.columns import is_numeric, present
 from labkit.wording import listed, quoted
 
+_FEWEST_VALUES = 5  # for a column's range to mean much
 _ROUND = re.compile(r"-?(9[9.]+|[1-9]\d?00+)|-[19]")
 
 
@@ -24,7 +25,8 @@ class Extreme(NamedTuple):
 
     @property
     def is_far(self) -> bool:
-        return bool(abs(self.value - self.others).min() > 3 * np.ptp(self.others))
+        gap = abs(self.value - self.others).min()
+        return len(self.others) >= _FEWEST_VALUES and bool(gap > 3 * np.ptp(self.others))
 
 
 def missing_codes(table: pd.DataFrame) -> dict[float, list[str]]:
@@ -54,7 +56,7 @@ def code_note(value: float, columns: list[str]) -> str:
 
 
 def _is_code(found: list[Extreme]) -> bool:
-    if sum(each.value < 0 <= each.others[0] for each in found) > 1:
+    if sum(e.value < 0 <= e.others[0] and len(e.others) >= _FEWEST_VALUES for e in found) > 1:
         return True  # the only negative number of several columns
     # The top of a ladder of doses is far and round too, but has few other values below it.
     recurs = len(found) > 1 or (found[0].times > 2 and len(found[0].others) > 10)
@@ -65,6 +67,6 @@ def _extremes(table: pd.DataFrame) -> Iterator[Extreme]:
     for name, column in table.items():
         if is_numeric(column):
             values, times = np.unique(present(column).astype(float), return_counts=True)
-            for end, others in [(0, values[1:]), (-1, values[:-1])] if len(values) > 5 else []:
+            for end, others in [(0, values[1:]), (-1, values[:-1])] if len(values) > 2 else []:
                 if abs(values[end] - others[end]) > 3 * (others[-1] - others[0]) / len(others):
                     yield Extreme(name, values[end], times[end], others)

@@ -142,7 +142,7 @@ def _place(ax: Axes, axis: str, column: pd.Series, rows: pd.Index) -> Floats:
     jitter = np.random.default_rng(ord(axis)).uniform(-1, 1, len(rows))  # or rows would coincide
     if column.dtype.kind in "iuf":
         low, high = float(column.min()), float(column.max())
-        ticks = [at for at in MaxNLocator(5).tick_values(low, high) if low <= at <= high]
+        ticks = [at for at in MaxNLocator(4).tick_values(low, high) if low <= at <= high]
         places, names, step = column[rows].to_numpy(float), _numbers(ticks), (high - low) / 10
         if column.hasnans:  # rows with no value stand in a strip of their own
             (ax.axvline if axis == "x" else ax.axhline)(low - step, color=GREY, linestyle=":")

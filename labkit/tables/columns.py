@@ -19,7 +19,7 @@ from labkit.tables.missing import is_missing_number, missing_words
 from labkit.tables.numbers import Number, parse_number, proven_marks
 from labkit.wording import counted, listed, quoted
 
-_CODE = re.compile(r" (0\d\d+|\d{16,}) ")  # as a float, it would lose its zeros or last digits
+_CODE = re.compile(r" (0\d\d+|-?\d{16,}) ")  # as a float, it would lose its zeros or last digits
 
 
 @dataclass
@@ -135,5 +135,5 @@ class ColumnReader:
 def _one_as_floats(cells: Sequence[str]) -> list[str]:
     """Two strings of digits, such as 01234 and 1234, that would become the same number."""
     seen: dict[float, str] = {}
-    codes = filter(str.isdecimal, cells)
+    codes = (cell for cell in cells if cell.removeprefix("-").isdecimal())
     return next(([seen[float(c)], c] for c in codes if seen.setdefault(float(c), c) != c), [])

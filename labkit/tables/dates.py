@@ -41,6 +41,7 @@ def read_dates(
             return None
     # Month first for pandas, which would apply `dayfirst` to 2024-01-02 and read GMT+1 as -01:00.
     usual = [_YEAR_LAST.sub(r"\3/\1/\4" if day_first else r"\1/\3/\4", cell) for cell in cells]
+    usual = [re.sub(r"^(\d+/\d+/)(69|[7-9]\d)\b", r"\g<1>19\2", cell) for cell in usual]  # as %y is
     usual = [re.sub(r"GMT(?=[-+])", "", cell) for cell in usual]
     dates = pd.to_datetime(usual, format="mixed", errors="coerce", utc=True)
     if dates.hasnans:

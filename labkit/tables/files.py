@@ -40,6 +40,8 @@ def _unpacked(contents: bytes) -> bytes:
     """The file inside a .gz file or a zip. A workbook stays as it is."""
     if contents.startswith(GZIP):
         return gzip.GzipFile(fileobj=BytesIO(contents)).read(MAX_BYTES + 1)
+    if contents[257:262] == b"ustar":
+        raise ValueError("it is a tar archive. Unpack it, and name the table.")
     if not contents.startswith(ZIP):
         return contents
     archive = ZipFile(BytesIO(contents))

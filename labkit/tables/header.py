@@ -24,19 +24,18 @@ def split_header(
     rows = grid.rows
     top = rows[:_MOST_TITLE_ROWS]
     has_spaces = grid.separator in (SPACES, ALIGNED)
-    candidates = list(enumerate(top))[_preamble_length(top, profile) :]
+    start = _preamble_length(top, profile)
+    candidates = list(enumerate(top))[start:]
     first_data = next((i for i, r in candidates if profile.is_full(r) and profile.is_data(r)), None)
     above = top[:first_data]
     if above and first_data is not None:
         _name_row_labels(above[-1], top[first_data:], profile, has_spaces)
-    at = _header_index(above, profile, has_spaces)
+    at = _header_index(above, profile, start, has_spaces)
     if at is None:
         at = _first_record(above, profile) if first_data else 0
         has_header = bool(header)
-        if at and header is None and not has_spaces:
-            _require_no_ragged_header(rows[at - 1], rows[at], profile.width)
-        elif at and header is None:
-            _note_doubtful_title(rows[at - 1], rows[at], notes)
+        if at and header is None and rows[at].line == rows[at - 1].line + 1:
+            _doubt_title(rows[at - 1], profile.width, has_spaces, notes)
     else:
         has_header = header is not False
         if header is None:
@@ -48,7 +47,7 @@ def split_header(
         notes.append("There is no header, so the columns are numbered from 1.")
         return [""] * profile.width, rows[at:]
     names, body = rows[at].cells, rows[at + 1 :]
-    _require_no_ragged_header(rows[at], rows[at], profile.width)
+    _require_width(rows[at], profile.width)
     if body and _is_units(body[0], profile):
         notes.append(
             f"Skipped line {body[0].line} as units: {listed(filter(None, body[0].cells))}."
@@ -74,51 +73,34 @@ def column_names(header: list[str]) -> list[str]:
 
 
 def _preamble_length(top: list[Row], profile: Profile) -> int:
-    """How many rows, such as "Samples, 150", stand apart above a narrow table's header."""
+    """How many rows, such as a title or "Samples, 150", a blank line parts from the header."""
     for i, (before, row) in enumerate(pairwise(top[:12]), 1):
-        if sum(map(bool, before.cells)) > 2:
+        cells = list(filter(None, before.cells))
+        if profile.is_data(before) and (len(cells) > 2 or is_value(cells[0])):
             break
-        stands_apart = row.line > before.line + 1 and profile.numeric and profile.is_full(row)
-        if stands_apart and not profile.is_data(row) and row.cells != top[0].cells:
-            return i
+        if row.line > before.line + 1 and _could_be_names(row, profile):
+            is_odd = profile.numeric or profile.odd_cells(row) > 1
+            if is_odd and not profile.is_data(row) and all(row.cells != r.cells for r in top[:i]):
+                return i
     return 0
 
 
-def _header_index(above: list[Row], profile: Profile, has_spaces: bool) -> int | None:
-    """The first full row, unless a later one has the better claim."""
-    best = None
-    for i, row in enumerate(above):
-        if not profile.is_full(row):
-            continue
-        if best is None:
-            best = i
-        elif not profile.numeric and not profile.repeating:
-            break  # nothing tells data from names here
-        elif _displaces(row, above[best], above[i - 1], profile, has_spaces):
+def _header_index(above: list[Row], profile: Profile, start: int, has_spaces: bool) -> int | None:
+    """The full row with most names. Of equals the last, unless that may be a row of rare levels."""
+    full = [i for i, row in enumerate(above) if i >= start and profile.is_full(row)]
+    best = full[0] if full else None
+    for i in (i for i in full[1:] if _could_be_names(above[i], profile)):
+        is_no_data = len(profile.numeric) > 1 or (has_spaces and profile.odd_cells(above[i]) > 2)
+        if len({*above[i].cells, ""}) + is_no_data > len({*above[best or 0].cells, ""}):
             best = i
     return best
 
 
-def _displaces(row: Row, header: Row, previous: Row, profile: Profile, has_spaces: bool) -> bool:
-    """Whether the header so far is rather a title, a comment or a row of group labels."""
-    if _looks_like_units(row):
+def _could_be_names(row: Row, profile: Profile) -> bool:
+    units = sum(bool(_UNIT.fullmatch(cell)) for cell in row.cells)
+    if not profile.is_full(row) or 2 * units > sum(map(bool, row.cells)):
         return False
-    names, names_so_far = len({*row.cells, ""}), len({*header.cells, ""})
-    if names > names_so_far or all(each.cells[0].startswith(("#", "%")) for each in (header, row)):
-        return True
-    # Beware a first row of data that merely has an odd cell or a rare level.
-    if any(is_value(row.cells[i]) for i in profile.numeric) and not profile.is_numbering(row):
-        return False
-    odd_cells = profile.odd_cells(row)
-    if row.line > previous.line + 1:
-        return odd_cells >= (1 if profile.numeric else 2)
-    # Where spaces separate, a title may happen to have as many words as there are columns.
-    return names == names_so_far and (len(profile.numeric) > 1 or (has_spaces and odd_cells > 2))
-
-
-def _looks_like_units(row: Row) -> bool:
-    cells = list(filter(None, row.cells))
-    return 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in cells) > len(cells)
+    return profile.is_numbering(row) or not any(is_value(row.cells[i]) for i in profile.numeric)
 
 
 def _first_record(above: list[Row], profile: Profile) -> int:
@@ -144,20 +126,21 @@ def _name_row_labels(row: Row, body: list[Row], profile: Profile, has_spaces: bo
         row.cells.insert(0, "")
 
 
-def _require_no_ragged_header(row: Row, first_data: Row, width: int) -> None:
-    is_adjacent = first_data.line - row.line <= 1 and not row.cells[0].startswith(("#", "%"))
-    if is_adjacent and not fits(row, width) and (len(row.cells) > 1 or row is first_data):
+def _doubt_title(row: Row, width: int, has_spaces: bool, notes: list[str]) -> None:
+    """A line of several cells right above the data may be a header that was split wrongly."""
+    if len(row.cells) > 1 and not has_spaces:
+        _require_width(row, width)
+    elif len(row.cells) > 1 and row.cells[0][:1].isalpha():
+        took = f"Took line {row.line} for a title; to confirm it, pass skip={row.line}."
+        notes.append(Guess(f"{took} If it is the header, put quotes around cells with spaces."))
+
+
+def _require_width(row: Row, width: int) -> None:
+    if not fits(row, width) and not row.cells[0].startswith(("#", "%")):
         raise ValueError(
             f"line {row.line} has {counted(len(row.cells), 'cell')} where other lines have "
             f"{width}. Mend it or, if it is a title, pass skip={row.line}."
         )
-
-
-def _note_doubtful_title(row: Row, first_data: Row, notes: list[str]) -> None:
-    """Where spaces separate, a header with spaces in its names looks like a title."""
-    if first_data.line == row.line + 1 and len(row.cells) > 1 and row.cells[0][:1].isalpha():
-        took = f"Took line {row.line} for a title; to confirm it, pass skip={row.line}."
-        notes.append(Guess(f"{took} If it is the header, put quotes around cells with spaces."))
 
 
 def _note_doubt(row: Row, profile: Profile, no_evidence: bool, notes: list[str]) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from math import inf
 
 import pandas as pd
 
@@ -21,13 +22,11 @@ def without_totals(
     rows: list[Row], read: Callable[[list[Row]], pd.DataFrame], notes: list[str]
 ) -> pd.DataFrame:
     """What `read` makes of the rows that are data, indexed by their lines."""
-    end = len(rows)
-    while end > 1 and _has_label_of_its_own(rows[end - 1], rows[: end - 1]):
-        end -= 1
-    table = read(rows[:end])
-    totals = _subtotals(table)
-    table = table.drop(totals)
-    if totals := totals + [row.line for row in rows[end:]]:
+    labelled = _labelled_feet(rows)
+    table = read([row for row in rows if row.line not in labelled])
+    subtotals = _subtotals(table)
+    table = table.drop(subtotals)
+    if totals := sorted([*labelled, *subtotals]):
         notes.append(f"Skipped {counted(len(totals), 'line')} of totals, from line {totals[0]}.")
     numbers, text = table.select_dtypes("number").astype(float), table.select_dtypes("str")
     for end in range(max(_FEWEST_ABOVE, len(table) - _MOST_AT_FOOT), len(table)):
@@ -39,10 +38,19 @@ def without_totals(
     return table
 
 
-def _has_label_of_its_own(row: Row, above: list[Row]) -> bool:
-    labels = [cell for cell in row.cells if cell and not is_value(cell)]
-    is_labelled = len(labels) == 1 and bool(_LABEL.fullmatch(labels[0]))
-    return is_labelled and not any(labels[0] in other.cells for other in above)
+def _labelled_feet(rows: list[Row]) -> set[int]:
+    """The lines that end the table or a block of it, under a label that is no level of the data."""
+    found: dict[int, str] = {}
+    next_line = inf
+    for row in reversed(rows[1:]):
+        if next_line > row.line + 2:  # a further block's title and header have been skipped
+            words = [cell for cell in row.cells if cell and not is_value(cell)]
+            if len(words) == 1 and _LABEL.fullmatch(words[0]):
+                found[row.line] = words[0]
+        next_line = inf if row.line in found else row.line
+    others = (cell for row in rows if found and row.line not in found for cell in row.cells)
+    labels = set(found.values()).difference(others)
+    return {line for line, label in found.items() if label in labels}
 
 
 def _subtotals(table: pd.DataFrame) -> list[int]:

@@ -196,3 +196,9 @@ def test_a_note_says_which_function_takes_its_advice(tmp_path):
     said = notes(pose_problem(table := read_table(path)))
     assert re.search(r"(?m)^read_table: .*pass text=", said) and "pass missing='-999'" in said
     assert pose_problem(table, missing="-999").X.isna().sum().tolist() == [1, 0, 0, 0]
+
+
+def test_a_code_for_missing_counts_in_a_column_of_few_values_too():
+    table = IRIS.assign(species=pd.factorize(IRIS["species"])[0])
+    table.iloc[::10] = -999
+    assert sorted(set(pose_problem(table).y)) == [0, 1, 2]

@@ -100,6 +100,10 @@ def test_dates(column, spelling):
     assert column([*days.strftime(spelling), ""]) == [*days, None]
 
 
+def test_two_digit_years_from_69_are_of_the_last_century(column):
+    assert [day.year for day in column(["13/2/69", "13/2/05"])] == [1969, 2005]
+
+
 def test_serial_dates(read):
     assert read("date,n\n45293,1\n45294,2\n")["date"][0] == pd.Timestamp("2024-01-02")
 

@@ -218,3 +218,20 @@ def test_blocks_under_titles_are_one_table(read, clean, title):
 def test_an_odd_row_above_a_repeat_of_the_header_is_no_title(read):
     header = WORDS.partition("\n")[0]
     assert len(read(f"{WORDS}fog,icy,low,FALSE,never\n{header}\nsunny,hot,high,TRUE,no\n")) == 16
+
+
+@pytest.mark.parametrize("sep", ", ")
+def test_each_block_may_have_its_own_total(read, sep):
+    block = "id,x\n" + "".join(f"{n},{n}.5\n" for n in range(1, 9))
+    with pytest.warns(GuessWarning, match="Site B"):
+        table = read(f"Site A\n{block}Total,40\n\nSite B\n{block}Total,40\n".replace(",", sep))
+    assert table.to_dict("list") == {
+        "id": [*range(1, 9)] * 2,
+        "x": [n + 0.5 for n in range(1, 9)] * 2,
+    }
+
+
+def test_a_short_first_block_is_no_preamble(read):
+    block = "\n\nkind,n\nred,1\nblue,2\nred,3\nblue,4\n"
+    with pytest.warns(GuessWarning, match="Week 2"):
+        assert len(read(f"Week 1{block}Week 2{block}")) == 8

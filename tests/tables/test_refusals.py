@@ -1,4 +1,5 @@
 import gzip
+import tarfile
 import tracemalloc
 
 import numpy as np
@@ -17,6 +18,7 @@ from tests.tables.archives import zipped
         (" \n,,\n", "empty"),
         ("a,b\n", "no data"),
         (gzip.compress(b"a,b\n1,2\n" * 99, mtime=0)[:-12], "damaged"),
+        (gzip.compress(tarfile.TarInfo("a.csv").tobuf() + b"a,b\n1,2\n"), "tar archive"),
         (zipped({"a.csv": "1,2", "b.csv": "3,4"}), "'a.csv', 'b.csv'. Unpack"),
         ("a,b\n1,2\n3,4\n5,6\n\nWeek 2\nc,d,e\n1,2,3\n", "line 6 .* a second table"),
         (np.random.default_rng(0).bytes(999), "CSV"),
@@ -33,7 +35,7 @@ from tests.tables.archives import zipped
         ("@relation r\n@attribute a real\n@data\n{3 1}\n", "line 4 does not fit"),
         ("@relation r\n@attribute a real\n@data\n1\n2,3\n", "line 5 has 2 cells"),
     ],
-    ids=range(19),
+    ids=range(20),
 )
 def test_one_line_names_the_file_and_the_cause(read, contents, cause):
     with pytest.raises(ValueError, match=rf"\ACannot read table.csv: .*{cause}.*\Z"):
@@ -76,7 +78,7 @@ def test_too_many_cells_are_refused_before_they_fill_the_memory(read):
 
 
 PIECES = [
-    *',,;\t "\n\n\n#-.?%',
+    *',,;\t "\n\n\n#-.?%{}',
     "1",
     "0",
     "2.5",
@@ -90,12 +92,16 @@ PIECES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::labkit.tables.GuessWarning")
 @settings(max_examples=400)
-@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
-def test_any_text_gives_a_table_or_our_own_message(tmp_path_factory, text):
+@given(
+    st.sampled_from(["", "", "@relation r\n@attribute a real\n@attribute b {a,1}\n@data\n"]),
+    st.lists(st.sampled_from(PIECES), max_size=30).map("".join),
+)
+def test_any_text_gives_a_table_or_our_own_message(tmp_path_factory, head, text):
     path = tmp_path_factory.getbasetemp() / "any.txt"
-    path.write_text(text)
+    path.write_text(head + text)
     try:
         assert read_table(path).size
     except ValueError as error:
