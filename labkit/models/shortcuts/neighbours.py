@@ -84,7 +84,8 @@ def _search(
 
         limit = (radius**2).astype(dtype)
         is_open = least <= limit[:, None]
-        crowded = is_open.sum(axis=1) > 3 * n_guesses + 20 + n_piles // 4
+        excess = is_open.sum(axis=1) - (3 * n_guesses + 20 + n_piles // 4)
+        crowded = (excess > 0) & (excess.mean() > 0)  # a few long shortlists are cheap to measure
         is_open[crowded] = False
         cells = np.flatnonzero(is_open)
         layers, at = np.nonzero(bounds.take(cells, axis=1) <= limit[cells // n_piles])
