@@ -148,6 +148,18 @@ def test_pasted_expected_values_pass_the_check_but_earn_no_marks():
     assert not_passed(judged(notebook, "00", marking=True)) == {"spread": "wrong"}
 
 
+@pytest.mark.slow
+def test_as_in_a_kernel_a_cell_ends_its_figure_and_given_cells_lend_their_variables():
+    notebook = solved("01")
+    for source in [
+        "def add_bias(X):\n    assert fresh\n    return np.c_[np.ones(len(X)), X]",
+        "fresh = not plt.gca().has_data() and len(mpg) == 32",
+        "%matplotlib inline\nplt.plot([1, 2])",
+    ]:
+        insert_below(notebook, cell_of(notebook, "add_bias"), source)
+    assert not not_passed(judged(notebook, "01"))
+
+
 def course_statements(cells):
     """The given statements that run, where a cell that starts with "# ours" is the course's."""
     job = job_for(v4.new_notebook(), find_lab("00"))

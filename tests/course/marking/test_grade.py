@@ -163,7 +163,7 @@ def add_bias(X):
 """
         save(solved("01", add_bias=probe), tmp_path / "class" / "curious" / "lab.ipynb")
         (tmp_path / "class" / "curious" / "mine.py").write_text("ONE = 1.0")
-        assert grade(tmp_path)["curious"]["points"] == str(FULL)
+        assert grade(tmp_path, "--no-assignments")["curious"]["points"] == str(FULL)
 
 
 def test_without_a_sandbox_it_runs_only_on_trust(tmp_path, monkeypatch, capsys):
@@ -174,3 +174,32 @@ def test_without_a_sandbox_it_runs_only_on_trust(tmp_path, monkeypatch, capsys):
     assert not (tmp_path / "out").exists()
     assert grade(tmp_path)["Student 01"]["points"] == str(FULL)
     assert "no sandbox" in capsys.readouterr().out
+
+
+def test_an_assignment_counts_and_a_slip_beneath_it_costs_only_itself(tmp_path):
+    table_part = LAB.assignment[-2]
+    slip = "def mean_squared_error(y, predicted):\n    return np.nan"
+    crash = f"{table_part} = pd.DataFrame(recrods)"
+    notebooks = {
+        "slip": solved("01", assignments=True, mean_squared_error=slip),
+        "crash": solved("01", assignments=True, **{table_part: crash}),
+        "first release": first_release("01"),
+    }
+    cell_of(notebooks["slip"], "answer-1-4").source = "The plain model is best."
+    cell_of(notebooks["first release"], "answer-1-4").source = "I would use weight alone."
+    for student, notebook in notebooks.items():
+        save(notebook, tmp_path / "class" / f"{student}.ipynb")
+
+    marks = grade(tmp_path)
+
+    everything = 2 * len(LAB.solutions)
+    assert marks["slip"]["points"] == str(everything - 2)
+    assert marks["slip"]["out_of"] == str(everything + 3 + len(LAB.rubric))
+    assert marks["first release"]["out_of"] == str(FULL + 4)
+    assert LAB.assignment[0] in marks["first release"]["note"]
+    rows = {(r["student"], r["exercise"]): r for r in table(tmp_path / "out" / "exercises.csv")}
+    assert rows["crash", table_part]["status"] == "wrong"
+    assert "recrods" in rows["crash", table_part]["mistake"]
+    answers = {r["student"]: r for r in table(tmp_path / "out" / "answers.csv") if r["answer"]}
+    assert answers["slip"]["good_answer"].count("•") == len(LAB.rubric)
+    assert "mpg" in answers["first release"]["question"]
