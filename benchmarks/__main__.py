@@ -1,8 +1,8 @@
 """`make bench`: print the tables of docs/performance.md.
 
 `python -m benchmarks knn` runs one topic of benchmarks/races, and `knn:noise` only those of its
-races whose name holds that word. `waits` times the notebooks and commands. Each result goes to
-stderr as it comes, and the tables go to stdout.
+races whose name holds that word. `waits` times the notebooks and commands, and `waits:06` one lab.
+Each result goes to stderr as it comes, and the tables go to stdout.
 """
 
 import sys
@@ -28,20 +28,20 @@ def results_of(topic: str, word: str) -> Iterator[Result]:
 
 
 def main(requests: list[str]) -> None:
-    asked = [request.split(":", 1) for request in requests or TOPICS]
+    asked = [request.partition(":") for request in requests or TOPICS]
     if unknown := [topic for topic, *_ in asked if topic not in TOPICS]:
         sys.exit(f"There is no topic {unknown[0]!r}. The topics are {', '.join(TOPICS)}.")
     sections: list[str] = []
     results: dict[str, list[Result]] = {}
     failed = []
     with redirect_stdout(sys.stderr):
-        for topic, *word in asked:
+        for topic, _, word in asked:
             start = perf_counter()
             try:
                 if topic == "waits":
-                    sections.append(import_module("benchmarks.waits").report())
+                    sections.append(import_module("benchmarks.waits").report(word))
                 else:
-                    results.setdefault(topic, []).extend(results_of(topic, "".join(word)))
+                    results.setdefault(topic, []).extend(results_of(topic, word))
             except Exception:  # the other topics' figures are still worth having
                 traceback.print_exc()
                 failed.append(topic)

@@ -33,9 +33,9 @@ def slowest_frame(lab: Lab) -> str:
     return duration(max(waits)) if waits else ""
 
 
-def report() -> str:
+def report(word: str) -> str:
     rows, total = [], 0.0
-    for lab in labs():
+    for lab in (each for each in labs() if word in each.title):
         total += (run_time := seconds(partial(execute, nbformat.read(lab.path, as_version=4)), 1))
         rows.append(line(lab.title, duration(run_time), slowest_frame(lab)))
         print(rows[-1], flush=True)

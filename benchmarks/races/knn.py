@@ -98,7 +98,7 @@ def races() -> Iterator[Race]:
     yield race("Iris without faiss", iris, iris, float32_suffices=False)
     yield race("letters", letters[:14_000], letters[14_000:])
     rng = np.random.default_rng(0)
-    for rows, columns in [(20_000, 16), (200_000, 16), (20_000, 784), (50_000, 3)]:
+    for rows, columns in [(20_000, 16), (20_000, 784), (50_000, 3)]:
         yield race("noise", rng.normal(size=(rows, columns)), rng.normal(size=(2000, columns)))
     copies = rng.normal(size=(10, 16))[rng.integers(10, size=22_000)]
     yield race("ten rows repeated", copies[2000:], copies[:2000])

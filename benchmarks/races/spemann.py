@@ -90,4 +90,4 @@ def races() -> Iterator[Race]:
         yield race("letters", letters, rule, target=10)
         yield race("Iris", iris, rule)
         yield race("noise", noise, rule)
-        yield race("10 x letters, jittered", (larger, np.tile(y, 10), queries[:100]), rule)
+    yield race("10 x letters, jittered", (larger, np.tile(y, 10), queries[:100]), "aligned")
