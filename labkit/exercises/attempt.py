@@ -16,7 +16,7 @@ from labkit.exercises.watching import Watch
 FRESH_SEEDS = (1, 2, 3)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Trial:
     """One case: what went in, what came back, and what should have."""
 
@@ -26,6 +26,12 @@ class Trial:
     """The phrase that describes an edge case; empty for an ordinary one."""
     got: Outcome
     expected: Outcome
+    original: "Trial | None" = None
+
+    @property
+    def case(self) -> "Trial":
+        """The worked solution's own trial of these inputs."""
+        return self.original or self
 
     @cached_property
     def passed(self) -> bool:
@@ -79,7 +85,7 @@ def attempt(exercise: Exercise, function: Function, *, fresh: bool = False) -> l
 
 def try_case(case: Trial, function: Function, watch: Watch | None = None) -> Trial:
     got = _viewed_call(case.exercise, function, tuple(case.given.values()), watch)
-    return Trial(case.exercise, case.given, case.edge, got, case.expected)
+    return Trial(case.exercise, case.given, case.edge, got, case.expected, case.case)
 
 
 def passes(exercise: Exercise, function: Function, *, fresh: bool = False) -> bool:
@@ -107,8 +113,24 @@ def _shown_cases(exercise: Exercise) -> list[Trial]:
 @cache
 def _fresh_cases(exercise: Exercise) -> list[Trial]:
     drawn = [each for seed in FRESH_SEEDS for each in exercise.cases(np.random.default_rng(seed))]
-    cases = [_solved(exercise, "", arguments) for arguments in drawn]
+    shown = [tuple(case.given.values()) for case in _shown_cases(exercise)]
+    new = [each for each in drawn if not any(same(each, known) for known in shown)]
+    cases = [_solved(exercise, "", arguments) for arguments in new]
     return [case for case in cases if not case.expected.error and not _hangs_on_rounding(case)]
+
+
+@cache
+def variations(exercise: Exercise) -> list[Trial]:
+    """The edge cases with their labels shuffled: more ties, which fall in other ways."""
+    rng = np.random.default_rng(0)
+
+    def shuffled(value: Any) -> Any:
+        is_labels = isinstance(value, np.ndarray) and value.ndim and value.dtype.kind in "biuU"
+        return rng.permuted(value, axis=-1) if is_labels else value
+
+    edges = list(exercise.edge_cases.items()) * 4
+    cases = [_solved(exercise, edge, tuple(map(shuffled, given))) for edge, given in edges]
+    return [case for case in cases if not case.expected.error]
 
 
 def _hangs_on_rounding(case: Trial) -> bool:

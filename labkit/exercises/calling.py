@@ -41,7 +41,9 @@ class Outcome:
     def refused(self) -> bool:
         """Whether the error came from a `raise` statement, and so was meant."""
         frames = self._frames()
-        return bool(frames) and bool(re.search(r"\b(raise|assert)\b|^$", frames[-1].line or ""))
+        return bool(frames) and bool(
+            re.search(r"\b(raise|assert)\b|Error\(|^$", frames[-1].line or "")
+        )
 
     def _frames(self) -> list[traceback.FrameSummary]:
         return list(traceback.extract_tb(self.error.__traceback__)) if self.error else []

@@ -5,11 +5,11 @@ import warnings
 import numpy as np
 
 from labkit.exercises.attempt import FRESH_SEEDS, attempt
-from labkit.exercises.catalogue import find_exercise, lab_of
+from labkit.exercises.catalogue import CannotCheck, find_exercise, lab_of
 from labkit.exercises.delegation import delegation, handed_to
-from labkit.exercises.diagnosis import diagnose
-from labkit.exercises.earlier import earlier_exercises, list_taken_for_array, replaced
+from labkit.exercises.earlier import earlier_exercises, replaced
 from labkit.exercises.exercise import Exercise, Namespace
+from labkit.exercises.explaining import explained
 from labkit.exercises.feedback import Result
 from labkit.exercises.inspecting import has_loop, is_blank
 from labkit.exercises.reference import refuse_if_edited, right
@@ -62,11 +62,7 @@ def _verdict(
         result = Result(name, "wrong", mistake, result.trials)
         result.footer = earlier.footer
     elif result.trials:
-        failure = next(trial for trial in result.trials if not trial.passed)
-        cause = list_taken_for_array(failure, namespace, used)
-        result = Result(
-            name, "wrong", cause or diagnose(namespace[name], result.trials), result.trials
-        )
+        result = explained(result.trials, namespace, used, fresh)
     return result
 
 
@@ -102,6 +98,8 @@ def _judge_task(task: Task, namespace: Namespace, fresh: bool) -> Result:
             task.inspect(work)
         except Mistake as mistake:
             return Result(task.name, "wrong", str(mistake))
+        except CannotCheck:
+            raise
         except (ValueError, TypeError, LookupError, AttributeError) as error:
             problem = f"It does not have the form that the task asks for. The check met: {error!r}"
             return Result(task.name, "wrong", problem)

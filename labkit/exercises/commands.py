@@ -15,6 +15,7 @@ from labkit.exercises.waiting import skipped_cell
 from labkit.worked import SOLUTION, labs
 
 _hints_asked: Counter[str] = Counter()
+_last_checked: dict[str, Result] = {}
 
 
 def check(exercise: Any) -> Result:
@@ -25,6 +26,9 @@ def check(exercise: Any) -> Result:
     except CannotCheck as problem:
         result = Result(getattr(exercise, "__name__", str(exercise)), "not attempted")
         result.heading, result.sentences, result.footer = str(problem), [], ""
+    if result.leads != getattr(_last_checked.get(result.name), "leads", []):
+        _hints_asked[result.name] = min(_hints_asked[result.name], 1)  # the next one is new
+    _last_checked[result.name] = result
     if nbgrader and not result:  # it gives full marks to any test cell that does not raise
         raise AssertionError(repr(result))
     return result.shown()
@@ -55,9 +59,12 @@ def hint(exercise: Any) -> Note:
         name, _ = resolve(_number_as_text(exercise))
         if name[:1].isdigit():
             raise CannotCheck(f'Questions have no hints, but `solution("{name}")` has an answer.')
-        hints = find_exercise(name).hints
+        first, *later = find_exercise(name).hints
     except CannotCheck as problem:
         return Note(str(problem)).shown()
+    leads = _last_checked[name].leads if name in _last_checked else []
+    edits = [f"For line {lead.line} of what you last checked: {lead.advice}." for lead in leads]
+    hints = [first, *edits, *later]
     _hints_asked[name] += 1
     count = min(_hints_asked[name], len(hints))
     return Note(

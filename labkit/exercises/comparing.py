@@ -38,6 +38,8 @@ def has_parts(value: Any, count: int) -> bool:
 
 def as_array(value: Any) -> np.ndarray:
     """The value as an array; one of text if its rows are ragged or hold other objects."""
+    if isinstance(value, list) and "[...]" in repr(value):  # it holds itself: NumPy would hang
+        return np.array(repr(value))
     try:
         array = np.asarray(value)
         if array.dtype == object:

@@ -64,8 +64,7 @@ def describe_crash(got: Outcome, edge: str = "") -> str | None:
     if got.lines and got.refused and re.search(r"\b(raise|assert)\b", got.lines[-1]):
         return (
             f"It refuses input that is fine, at `{got.lines[-1]}`. Try its condition on the "
-            "example below. Beware of `or`: `n != 2 or n != 3` is always true, and `a or b < 1` "
-            "compares only `b`."
+            "example below."
         )
     place = f"The line `{got.lines[0]}`" if got.lines else "It"
     if len(got.lines) > 1:

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Mapping
 from functools import lru_cache
 
-from labkit.exercises.attempt import Trial, attempt
+from labkit.exercises.attempt import Trial, try_case, variations
 from labkit.exercises.calling import Outcome
 from labkit.exercises.comparing import same
 from labkit.exercises.crashes import describe_crash
@@ -15,7 +15,7 @@ from labkit.exercises.wrong_inputs import general_wrong_versions
 from labkit.exercises.wrong_values import describe_wrong_values
 
 # A learner checks the same exercise again and again, and its wrong versions never change.
-_attempt_once = lru_cache(maxsize=128)(attempt)
+_outcome_once = lru_cache(maxsize=4096)(lambda case, version: try_case(case, version))
 
 
 def diagnose(function: Function, trials: list[Trial]) -> str | None:
@@ -26,7 +26,10 @@ def diagnose(function: Function, trials: list[Trial]) -> str | None:
     trials = [trial for trial in trials if not trial.got.stopped]
     mistakes = first_failure.exercise.mistakes
     if first_failure.edge:
-        return _only_match(trials, mistakes) or _edge_mistake(first_failure)
+        # A few edge cases can match by chance: a tie has only so many outcomes.
+        more = (try_case(case, function) for case in variations(first_failure.exercise))
+        answered = [trial for trial in more if not trial.got.error]
+        return _only_match(trials + answered, mistakes) or _edge_mistake(first_failure)
     ordinary = [trial for trial in trials if not trial.edge]
     return (
         _signature_mistake(function, first_failure)
@@ -42,11 +45,10 @@ def diagnose(function: Function, trials: list[Trial]) -> str | None:
 
 def _only_match(trials: list[Trial], wrong_versions: Mapping[str, Function]) -> str | None:
     """The one wrong version that behaves like this on every case, if there is just one."""
-    exercise = trials[0].exercise
     matches = [
         sentence
         for sentence, wrong_version in wrong_versions.items()
-        if _behave_alike(trials, _attempt_once(exercise, wrong_version)[: len(trials)])
+        if _behave_alike(trials, [_outcome_once(t.case, wrong_version) for t in trials])
     ]
     return matches[0] if len(matches) == 1 else None
 
@@ -116,9 +118,7 @@ def _nothing_returned(got: Outcome) -> str | None:
         return None
     if got.printed:
         return "It prints but returns nothing. Hand the result back with `return`."
-    return (
-        "It returns nothing (None). Is `return` missing, or does it return a call that gives None?"
-    )
+    return "It returns nothing (None)."
 
 
 def _modified_argument(trial: Trial) -> str | None:
@@ -135,7 +135,4 @@ def _ignored_argument(function: Function, trial: Trial) -> str | None:
     ignored = [name for name in unread_parameters(function) if name in needed]
     if not ignored or same(trial.got.value, trial.expected.value):
         return None
-    return (
-        f"It never uses its argument `{ignored[0]}`. Is a step missing, or has a fixed number "
-        "or a variable from elsewhere in the notebook taken its place?"
-    )
+    return f"It never uses its argument `{ignored[0]}`, on which the right result depends."

@@ -13,11 +13,16 @@ from labkit.exercises.exercise import Function, Namespace
 from labkit.exercises.inspecting import globals_read
 
 
+def functions_before(name: str) -> list[str]:
+    solutions = lab_of(name).solutions
+    before = list(solutions)[: list(solutions).index(name)]
+    return [each for each in before if f"def {each}(" in solutions[each]]
+
+
 def earlier_exercises(name: str, caller: Function) -> list[str]:
     """Those functions that the lab asks for before `name`, and that `caller` uses."""
-    solutions, used = lab_of(name).solutions, globals_read(caller)
-    before = list(solutions)[: list(solutions).index(name)]
-    return [each for each in before if each in used and f"def {each}(" in solutions[each]]
+    used = globals_read(caller)
+    return [each for each in functions_before(name) if each in used]
 
 
 @contextmanager

@@ -5,18 +5,17 @@ import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
-import numpy as np
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from labkit.exercises.attempt import Trial
-from labkit.exercises.calling import Outcome
+from labkit.exercises.repair.locating import Lead
+from labkit.exercises.showing import example
 
 Status = Literal["passed", "not attempted", "wrong"]
 COLOURS = {"passed": "#009E73", "not attempted": "#888888", "wrong": "#D55E00"}
-LONGEST_VALUE = 900  # characters
 
 
 class Shown:
@@ -59,13 +58,26 @@ class Note(Shown):
     values: dict[str, str] = field(default_factory=dict)
     footer: str = ""
     colour: str = "#0072B2"
+    code: list[str] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    """Those lines of the code that are marked, counting from 1."""
+    folded: dict[str, list[str]] = field(default_factory=dict)
+    """Rows that a page shows only when their title is clicked."""
 
     def __repr__(self) -> str:
         values = [
             f"  {label:>10}: {textwrap.indent(value, ' ' * 14).lstrip()}" if label else value
             for label, value in self.values.items()
         ]
-        return "\n".join(filter(None, [self.heading, *self.sentences, *values, self.footer]))
+        folded = [f"{title}:\n  " + "\n  ".join(rows) for title, rows in self.folded.items()]
+        pieces = [self.heading, *self.sentences, *self._listing(), *values, *folded, self.footer]
+        return "\n".join(filter(None, pieces))
+
+    def _listing(self) -> list[str]:
+        return [
+            f"{'→' if number in self.lines else ' '} {number:>2}  {line}".rstrip()
+            for number, line in enumerate(self.code, start=1)
+        ]
 
     def _bundle(self) -> dict[str, str]:
         return {"text/plain": repr(self), "text/html": self._repr_html_()}
@@ -75,11 +87,17 @@ class Note(Shown):
             f'<div style="display:flex;gap:1em;margin-top:.3em">'
             f'<span style="flex:0 0 {7 * bool(label)}em;text-align:right">'
             f"{html.escape(label)}</span>"
-            '<pre style="margin:0;overflow-x:auto;background:none">'
-            f"{html.escape(value)}</pre></div>"
+            f"{_block([value])}</div>"
             for label, value in self.values.items()
         ]
-        body = [*map(_paragraph, self.sentences), *rows, _paragraph(self.footer)]
+        listing = f'<div style="margin:.6em 0">{_block(self._listing(), self.lines)}</div>'
+        folded = [
+            f'<details style="margin-top:.3em"><summary style="cursor:pointer;display:list-item">'
+            f"{html.escape(title)}</summary>{_block(steps)}</details>"
+            for title, steps in self.folded.items()
+        ]
+        body = [*map(_paragraph, self.sentences), listing * bool(self.code), *rows, *folded]
+        body.append(_paragraph(self.footer))
         return (
             f'<div class="mathjax_ignore" style="border-left:4px solid {self.colour};'
             f'background:{self.colour}18;padding:.5em .9em">'
@@ -88,14 +106,14 @@ class Note(Shown):
 
 
 class Result(Note):
-    """The verdict on an exercise: `.status`, and `.mistake` if one was recognised."""
+    """The verdict on an exercise: `.status`, and the `.mistake` and its `.lines` where found."""
 
     def __init__(
         self, name: str, status: Status, mistake: str | None = None, trials: Sequence[Trial] = ()
     ) -> None:
         self.name, self.status, self.mistake = name, status, mistake
         self.trials = list(trials)
-        self.lines: list[int] = []
+        self.leads: list[Lead] = []
         trial = next((trial for trial in trials if not trial.passed), None)
         super().__init__(f"✓ `{name}` passed.", colour=COLOURS[status])
         if status == "not attempted":
@@ -106,72 +124,37 @@ class Result(Note):
             ]
         elif status == "wrong":
             self.heading = f"✗ `{name}` is not right yet."
-            self.sentences = [mistake] if mistake else [_unrecognised(trial)] if trial else []
-            self.values = _example(trial) if trial else {}
+            self.sentences = [mistake or "Work this example by hand, and compare."]
+            self.values = example(trial) if trial else {}
         if status != "passed":
             self.footer = f'Stuck? Run `hint("{name}")` in a new cell, or `solution("{name}")`.'
+
+    def point_at(self, leads: list[Lead], code: list[str]) -> None:
+        """Mark the lines at which a repair was found, and say what to look at there."""
+        self.leads, self.code = leads, code
+        self.lines = sorted({lead.line for lead in leads})
+        *others, last = map(str, self.lines)
+        claim = f"Changes at lines {', '.join(others)} and {last} make it pass."
+        self.sentences = [
+            *([self.mistake] if self.mistake else []),
+            claim if others else f"A change at line {last} makes it pass.",
+            *dict.fromkeys(f"Line {lead.line}: {lead.question}" for lead in leads),
+        ]
+        if len(leads) == 1:
+            self.sentences[-2:] = [f"{self.sentences[-2]} {leads[0].question}"]
+        self.mistake = self.mistake or leads[0].question
 
     def __bool__(self) -> bool:
         return self.status == "passed"
 
 
-def _unrecognised(trial: Trial) -> str:
-    advice = "This is not a mistake that the check knows. Work this example by hand, and compare."
-    wrong = [f"`{name}`" for name in trial.wrong_parts if name]
-    return f"What differs: {', '.join(wrong)}. {advice}" if wrong else advice
-
-
-def _example(trial: Trial) -> dict[str, str]:
-    values = {name: _shown(value) for name, value in trial.given.items()}
-    if trial.got.printed:
-        values["it printed"] = _shortened(trial.got.printed.rstrip())
-    for name, after in zip(trial.given, trial.got.arguments):
-        if name in trial.modified:
-            values[f"{name} after"] = _shown(after)
-    parts = trial.exercise.parts
-    return {
-        **values,
-        "you gave": _ending(trial.got, parts),
-        "expected": _ending(trial.expected, parts),
-    }
-
-
-def _ending(outcome: Outcome, parts: Any) -> str:
-    if outcome.stopped:
-        return "no answer: it was still running"
-    if outcome.error:
-        return _shortened(f"{type(outcome.error).__name__}: {outcome.error}")
-    if isinstance(outcome.value, tuple) and len(outcome.value) == len(parts):
-        return _shown(dict(zip(parts, outcome.value)))
-    return _shown(outcome.value)
-
-
-def _shown(value: Any) -> str:
-    if isinstance(value, dict):
-        return "\n".join(_hanging(f"{key} = ", _shown(part)) for key, part in value.items())
-    if isinstance(value, np.ndarray):
-        tiny = value.dtype.kind == "f" and bool(((value != 0) & (abs(value) < 1e-30)).any())
-        text = np.array2string(
-            value, precision=4, suppress_small=not tiny, separator=", ", threshold=80
-        )
-        return _shortened(text + ("  (uint8)" if value.dtype == np.uint8 else ""))
-    if isinstance(value, list | tuple):
-        items = [_shown(item) for item in value]
-        inside = (",\n" if any("\n" in item for item in items) else ", ").join(items)
-        opening, closing = "[]" if isinstance(value, list) else "()"
-        return _shortened(_hanging(opening, inside) + closing)
-    if isinstance(value, np.generic):
-        value = value.item()
-    return repr(float(f"{value:.6g}")) if isinstance(value, float) else _shortened(repr(value))
-
-
-def _hanging(label: str, text: str) -> str:
-    return label + text.replace("\n", "\n" + " " * len(label))
-
-
-def _shortened(text: str) -> str:
-    start = "\n".join(text[:LONGEST_VALUE].split("\n")[:20])
-    return text if start == text else start + " ..."
+def _block(rows: list[str], marked: Sequence[int] = ()) -> str:
+    mark = '<b style="background:#E69F0055">{}</b>'
+    shown = [
+        (mark if number in marked else "{}").format(html.escape(row))
+        for number, row in enumerate(rows, start=1)
+    ]
+    return '<pre style="margin:0;overflow-x:auto;background:none">' + "\n".join(shown) + "</pre>"
 
 
 def _paragraph(text: str) -> str:

@@ -24,7 +24,7 @@ def labelled_axes(figure: Any) -> list[Axes]:
             f"It should be a figure, and it is a `{type(figure).__name__}`. Give that name to the "
             "first result of `plt.subplots()`."
         )
-    panels = [ax for ax in figure.get_axes() if ax.has_data() and ax.get_label() != "<colorbar>"]
+    panels = [ax for ax in figure.findobj(Axes) if ax.has_data() and ax.get_label() != "<colorbar>"]
     require(panels, "Nothing is drawn in it. Do you draw on its own axes, as in `ax.plot(...)`?")
     for number, ax in enumerate(panels, start=1):
         for which in "xy":

@@ -24,6 +24,8 @@ class Source:
 
     lines: list[str]
     tree: ast.FunctionDef
+    def_line: int
+    """Where it starts in its cell."""
 
 
 def undecorated(function: Function) -> Function:
@@ -56,7 +58,7 @@ def _source(code: CodeType, filename: str) -> Source | None:
                 own = textwrap.dedent("\n".join(lines))
                 body = parsed_cell(own).body
                 if body and isinstance(body[0], ast.FunctionDef):
-                    return Source(own.split("\n"), body[0])
+                    return Source(own.split("\n"), body[0], node.lineno)
     return None
 
 

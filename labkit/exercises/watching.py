@@ -1,6 +1,7 @@
 """Watching a learner's code run: how much work it does, and what it calls."""
 
 import dis
+import signal
 import sys
 import sysconfig
 import time
@@ -8,7 +9,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from types import CodeType, FrameType
+from threading import current_thread, main_thread
+from types import FrameType
 from typing import Any
 
 import psutil
@@ -50,7 +52,7 @@ def is_learners(filename: str) -> bool:
 
 @dataclass
 class Watch:
-    """A trace function: it works on every platform and thread, and interrupts no library's code."""
+    """A trace function: it works on every platform and thread."""
 
     budget: Budget = Budget()
     on_line: Callable[[FrameType, str], None] | None = None
@@ -64,17 +66,32 @@ class Watch:
         self._next_look = time.perf_counter() + 0.002
         self._start: tuple[float, int] | None = None
         self._modules = len(sys.modules)
+        self._timed = hasattr(signal, "setitimer") and current_thread() is main_thread()
+        if self._timed:
+            self._handler = signal.signal(signal.SIGVTALRM, self._on_timer)
+            self._timer = signal.setitimer(signal.ITIMER_VIRTUAL, 0.05, 0.05)
         sys.settrace(self._on_call)
         return self
 
     def __exit__(self, *_: object) -> None:
         self._active = False
         sys.settrace(self._previous)
+        if self._timed:
+            signal.setitimer(signal.ITIMER_VIRTUAL, *self._timer)
+            # The default action ends the process, and a last signal may be on its way.
+            signal.signal(signal.SIGVTALRM, self._handler or signal.SIG_IGN)
+
+    def _on_timer(self, _signal: int, frame: FrameType | None) -> None:
+        """One line can run away too, as `np.array` does on a list that holds itself."""
+        if self._active and frame and frame.f_code.co_filename != __file__:
+            self._look()
+            if self.stopped:
+                raise self.stopped
 
     def _on_call(self, frame: FrameType, _event: str, _arg: object) -> Any:
         code, caller = frame.f_code, frame.f_back
         if is_learners(code.co_filename):
-            frame.f_trace_opcodes = _may_spin(code)
+            frame.f_trace_opcodes = any(spin in code.co_code for spin in _SPINS)
             return self._on_line
         if caller and caller.f_trace and is_learners(caller.f_code.co_filename):
             self.calls.add(_full_name(frame))
@@ -136,10 +153,11 @@ def _full_name(frame: FrameType) -> str:
     return f"{module}.{name}"
 
 
-@lru_cache(maxsize=256)
-def _may_spin(code: CodeType) -> bool:
-    """`while True: pass` jumps to itself, and so never starts a new line."""
-    return any(
-        step.opcode in dis.hasjrel and step.argval == step.offset
-        for step in dis.get_instructions(code)
-    )
+def _jumps_to_self() -> list[bytes]:
+    """How this Python compiles `while True: pass`, if it is a jump that never starts a new line."""
+    code = compile("while True: pass", "", "exec")
+    jumps = [step for step in dis.get_instructions(code) if step.opcode in dis.hasjrel]
+    return [code.co_code[j.offset : j.offset + 2] for j in jumps if j.argval == j.offset]
+
+
+_SPINS = _jumps_to_self()

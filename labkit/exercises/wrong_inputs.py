@@ -9,11 +9,10 @@ import numpy as np
 from labkit.exercises.exercise import Function
 
 ROWS_USED = {
-    "Your result is what the first {unit} alone would give. Is `return` inside the loop?": slice(1),
-    "Your result is what the last {unit} alone would give. Does the loop overwrite with `=` "
-    "where it should add with `+=`, or has a line slipped out of the loop?": slice(-1, None),
-    "Your result leaves out the first {unit}. Positions count from 0.": slice(1, None),
-    "Your result leaves out the last {unit}. `range(n)` already stops at n - 1.": slice(-1),
+    "Your result is what the first {unit} alone would give.": slice(1),
+    "Your result is what the last {unit} alone would give.": slice(-1, None),
+    "Your result leaves out the first {unit}.": slice(1, None),
+    "Your result leaves out the last {unit}.": slice(-1),
 }
 
 

@@ -87,10 +87,7 @@ def _wrong_numbers(pairs: Pairs, trials: list[Trial]) -> str | None:
         return None
     got, expected = (np.concatenate([a.ravel() for a in side]) for side in zip(*arrays))
     if (np.isfinite(expected) & ~np.isfinite(got)).any():
-        return (
-            "contains NaN or infinity. Look for a division by zero, the mean of nothing, "
-            "or the log or root of a number that is not positive"
-        )
+        return "contains NaN or infinity, where the right one has an ordinary number"
     with np.errstate(all="ignore"):
         for problem, distort in DISTORTIONS.items():
             if all(same(g, distort(e)) for g, e in arrays):
@@ -105,7 +102,7 @@ def _wrong_by_row_count(arrays: Pairs, trials: list[Trial]) -> str | None:
             for verb, power in (("multiplied", 1), ("divided", -1)):
                 scaled = (same(g, e * float(n) ** power) for (g, e), n in zip(arrays, sizes))
                 if len(set(sizes)) > 1 and all(scaled):
-                    return f"is the right answer {verb} by `len({name})`: check sum against mean"
+                    return f"is the right answer {verb} by `len({name})`"
     return None
 
 
@@ -118,7 +115,7 @@ def _wrong_by_a_constant(got: Floats, expected: Floats) -> str | None:
     largest = np.abs(expected).argmax()
     factor, offset = got[largest] / expected[largest], got[largest] - expected[largest]
     if same(got, expected * factor):
-        return f"is always {factor:.6g} times the right answer: a constant factor is off"
+        return f"is always {factor:.6g} times the right answer"
     if same(got, expected + offset):
         return f"is always too {'large' if offset > 0 else 'small'} by {abs(offset):.6g}"
     if any(same(got, expected.round(digits)) for digits in range(6)):

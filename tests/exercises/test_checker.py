@@ -3,11 +3,21 @@
 import pytest
 
 from labkit import check, hint, ready, solution
+from labkit.exercises.attempt import attempt
+from labkit.exercises.catalogue import find_exercise
+from labkit.exercises.diagnosis import diagnose
 from tests.exercises.learner import written
 
 
 def slope(body):
     return check(written(f"def slope_through_origin(x, y):\n    {body}\n"))
+
+
+def diagnosis(source):
+    """What is said of the outputs, without the wait for a repair search."""
+    function = written(source)
+    trials = attempt(find_exercise(function.__name__), function, fresh=True)
+    return diagnose(function, sorted(trials, key=lambda trial: bool(trial.edge)))
 
 
 @pytest.mark.parametrize(
@@ -37,9 +47,7 @@ def slope(body):
     ],
 )
 def test_general_mistakes(body, words, capsys):
-    result = slope(body)
-    assert result.status == "wrong"
-    assert words in result.mistake
+    assert words in diagnosis(f"def slope_through_origin(x, y):\n    {body}\n")
     assert capsys.readouterr() == ("", "")
 
 
@@ -59,9 +67,10 @@ def test_general_mistakes(body, words, capsys):
     ],
 )
 def test_mistakes_of_form(source, words):
-    assert words in check(written(source)).mistake
+    assert words in diagnosis(source)
 
 
+@pytest.mark.slow
 def test_it_does_not_guess():
     result = slope("return np.sin(x @ y)")
     assert (result.status, result.mistake) == ("wrong", None)
@@ -96,6 +105,7 @@ def holdout_errors(X, y, train_rows):
     assert "`normal_equations` returns a list" in check(written(source)).mistake
 
 
+@pytest.mark.slow
 def test_a_learners_text_stays_text():
     page = slope("raise ValueError(f'<script>{x}{y}')")._repr_html_()
     assert "<script>" not in page and "&lt;script&gt;" in page
