@@ -90,7 +90,8 @@ class Watch:
 
     def _on_call(self, frame: FrameType, _event: str, _arg: object) -> Any:
         code, caller = frame.f_code, frame.f_back
-        if is_learners(code.co_filename):
+        generated = code.co_filename == "<string>" and "__file__" in frame.f_globals  # a dataclass
+        if is_learners(code.co_filename) and not generated:
             frame.f_trace_opcodes = any(spin in code.co_code for spin in _SPINS)
             return self._on_line
         if caller and caller.f_trace and is_learners(caller.f_code.co_filename):
