@@ -7,6 +7,7 @@ from nbformat import NotebookNode
 
 from labkit.course.editions import stamp
 from labkit.course.files import notebook_bytes, read_notebook, write_whole
+from labkit.course.links import relink
 from labkit.worked import SOLUTION, Lab, answer_number, labs
 
 STUB = r"\1# YOUR CODE HERE\n\1raise NotImplementedError"
@@ -33,7 +34,7 @@ def learner_copy(lab: Lab, *, assignments: bool = True) -> NotebookNode:
 
 
 def worked_copy(lab: Lab, *, assignments: bool = True) -> NotebookNode:
-    notebook = read_notebook(lab.path)
+    notebook = relink(read_notebook(lab.path), lab)
     left_out = [] if assignments else lab.assignment_cells
     notebook.cells = [cell for cell in notebook.cells if cell.id not in left_out]
     for cell in notebook.cells:

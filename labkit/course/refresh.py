@@ -2,7 +2,6 @@
 
 import sys
 import time
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbformat
@@ -10,7 +9,8 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 from labkit.course.grading_metadata import add_grading_metadata
-from labkit.worked import find_lab, labs
+from labkit.course.links import relink
+from labkit.worked import Lab, find_lab, labs
 
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -29,8 +29,9 @@ def execute(notebook: NotebookNode) -> None:
         ).execute()
 
 
-def refresh(path: Path) -> None:
-    notebook = nbformat.read(path, as_version=4)
+def refresh(lab: Lab) -> None:
+    path = lab.path
+    notebook = relink(nbformat.read(path, as_version=4), lab)
     add_grading_metadata(notebook)
     nbformat.write(notebook, path)  # the checks read their solutions, and checksums, from the file
     execute(notebook)
@@ -45,5 +46,5 @@ def refresh(path: Path) -> None:
 if __name__ == "__main__":
     for lab in [find_lab(name) for name in sys.argv[1:]] or labs():
         start = time.perf_counter()
-        refresh(lab.path)
+        refresh(lab)
         print(f"{lab.path.name:34} {time.perf_counter() - start:5.1f} s", flush=True)

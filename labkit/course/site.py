@@ -8,26 +8,20 @@ from pathlib import Path
 import nbformat
 
 from labkit.course import rendering
+from labkit.course.links import LINK, relink
 from labkit.paths import course_title
 from labkit.worked import SOLUTION, Lab, labs
 
 INTRODUCTION = """These are the worked labs, with every solution and a still of each explorer.
 To write the exercises yourself and move the explorers, run `make lab` in a copy of the course.
 """
-LINK_TO_A_LAB = re.compile(r"\[([^\]]*)\]\((\w+)\.ipynb\)")
-
-
-def _linked_to_pages(source: str) -> str:
-    """A link to a lab leads to its page, or is plain text if the lab was dropped."""
-    kept = {lab.path.stem for lab in labs()}
-    return LINK_TO_A_LAB.sub(lambda m: f"[{m[1]}]({m[2]}.html)" if m[2] in kept else m[1], source)
 
 
 def _lesson(lab: Lab) -> str:
-    cells = nbformat.read(lab.path, as_version=4).cells
+    cells = relink(nbformat.read(lab.path, as_version=4), lab).cells
     for cell in cells:
         if cell.cell_type == "markdown":
-            cell.source = _linked_to_pages(cell.source)
+            cell.source = LINK.sub(lambda link: link[0].replace(".ipynb", ".html"), cell.source)
         else:
             cell.source = SOLUTION.sub(r"\2", cell.source).rstrip()
     return "\n".join(map(rendering.cell, cells))

@@ -5,6 +5,7 @@ from copy import deepcopy
 
 import pytest
 
+from labkit.course.copies import learner_copy
 from labkit.course.grading_metadata import add_grading_metadata
 from labkit.worked import labs
 from tests.notebook_tools import worked_notebook
@@ -34,11 +35,10 @@ def test_each_question_has_its_answer(lab):
     assert asked == [f"{int(lab.number)}.{n + 1}" for n in range(len(asked))]
 
 
-def test_links_lead_to_labs_and_the_last_one_to_the_next(lab):
-    names = [each.path.name for each in labs()]
-    assert set(re.findall(r"\]\((\S+\.ipynb)\)", "\n".join(lab.text))) <= set(names)
-    for following in names[names.index(lab.path.name) + 1 :][:1]:
-        assert following in lab.text[-1]
+def test_the_first_labs_map_lists_it_and_its_copy_links_onward(lab):
+    assert lab == labs()[0] or f"({lab.path.name}) |" in "\n".join(labs()[0].text)
+    for following in labs()[labs().index(lab) + 1 :][:1]:
+        assert following.path.name in learner_copy(lab).cells[-1].source
 
 
 def test_cells_are_short_run_and_compared(lab):
