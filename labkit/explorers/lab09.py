@@ -1,32 +1,25 @@
 """Lab 09's explorer: the decision regions of a small network as it trains."""
 
+from copy import deepcopy
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
+from sklearn.base import clone
+from sklearn.neural_network import MLPClassifier
 
 from labkit.arrays import Floats, Ints
 from labkit.explorers.controls import ladder, menu, slider
 from labkit.explorers.frame import Explorer, new_figure
-from labkit.models.mlp import MLPClassifier
 from labkit.plots import BLUE, GREY, RED, grid_over, scatter_classes, shade_regions
 
-EPOCHS = 150
-FILMED = {*range(15), *range(15, EPOCHS + 1, 5)}  # most happens in the first epochs
+EPOCHS = 100
 GRID = grid_over([[-1.1, -1.1], [1.1, 1.1]], size=110)
 MOST_LINES = 8  # more than these would hide the regions
-
-
-class Snapshot(NamedTuple):
-    epoch: int
-    regions: Ints
-    accuracy: float
-    bends: Floats
-    """For each unit of the first hidden layer, (a, b, c) of the line a x₁ + b x₂ + c = 0."""
+SPREAD = 0.5  # about that of either feature: the network sees the points divided by it
 
 
 def pattern(name: str) -> tuple[Floats, Ints]:
-    """300 generated points in two classes that no straight line can part."""
+    """300 generated points in two classes that no straight line can separate."""
     rng = np.random.default_rng(0)
     classes, along = np.arange(300) % 2, rng.random(300)
     if name == "ring":
@@ -38,43 +31,46 @@ def pattern(name: str) -> tuple[Floats, Ints]:
 
 
 @cache
-def training_run(name: str, hidden: tuple[int, ...]) -> list[Snapshot]:
+def training_run(name: str, hidden: tuple[int, ...]) -> list[tuple[MLPClassifier, float]]:
+    """The network and its accuracy, before the first epoch and after each.
+
+    It is scikit-learn's network, which needs no TensorFlow and has nothing to compile.
+    """
     X, y = pattern(name)
-    model = MLPClassifier(hidden, max_iter=EPOCHS, n_iter_no_change=None, early_stopping=False)
-    run = []
-    for _ in model.fit_steps(X, y):
-        if model.n_iter_ not in FILMED:
-            continue
-        weights = model.coefs_[0] / model.scale_.spread[:, None]  # in the picture's own units
-        bends = np.column_stack([weights.T, model.intercepts_[0] - model.scale_.centre @ weights])
-        regions, predicted = np.split(model.predict(np.vstack([GRID, X])), [len(GRID)])
-        run.append(Snapshot(model.n_iter_, regions, float(np.mean(predicted == y)), bends))
-    return run
+    seed = np.random.RandomState(0)  # a plain number would repeat one shuffle in every epoch
+    model = MLPClassifier(hidden, learning_rate_init=0.02, batch_size=20, random_state=seed)
+    at_rest = clone(model).set_params(learning_rate_init=1e-12)  # it keeps the starting weights
+    models = [
+        deepcopy(each.partial_fit(X / SPREAD, y, classes=[0, 1]))
+        for each in [at_rest, *[model] * EPOCHS]
+    ]
+    return [(each, float(np.mean(each.predict(X / SPREAD) == y))) for each in models]
 
 
 def explore_regions() -> Explorer:
     """Watch a network's decision regions form, for several widths and depths."""
     figure, (plane, progress) = new_figure(2)
     plane.set(xlim=GRID[[0, -1], 0], ylim=GRID[[0, -1], 1], autoscale_on=False)
-    progress.set(xlabel="epoch", ylabel="training points right (%)")
+    progress.set(xlabel="epoch", ylabel="training accuracy (%)")
     progress.set(xlim=(-3, EPOCHS + 3), ylim=(0, 103))
 
-    def prepare(points: str, units: int, layers: int) -> list[Snapshot]:
+    def prepare(points: str, units: int, layers: int) -> list[tuple[MLPClassifier, float]]:
         X, y = pattern(points)
         scatter_classes(plane, X, np.array(["A", "B"])[y], ["x₁", "x₂"], markersize=3)
         plane.legend(loc="upper right")
         run = training_run(points, (units,) * layers)
-        progress.plot([s.epoch for s in run], [100 * s.accuracy for s in run], color=BLUE)
+        progress.plot([100 * accuracy for _, accuracy in run], color=BLUE)
         return run
 
-    def draw(prepared: list[Snapshot], step: int) -> str:
-        now = prepared[step]
-        shade_regions(plane, GRID, now.regions)
-        progress.plot(now.epoch, 100 * now.accuracy, "o", color=RED, markersize=8)
-        caption = f"after epoch {now.epoch}, {now.accuracy:.0%} of the points are right"
-        if len(now.bends) > MOST_LINES:
+    def draw(prepared: list[tuple[MLPClassifier, float]], step: int) -> str:
+        model, accuracy = prepared[step]
+        shade_regions(plane, GRID, model.predict(GRID / SPREAD))
+        progress.plot(step, 100 * accuracy, "o", color=RED, markersize=8)
+        when = f"after epoch {step}" if step else "before training"
+        caption = f"{when}, {accuracy:.0%} of the points are right"
+        if len(model.intercepts_[0]) > MOST_LINES:
             return caption
-        for a, b, c in now.bends:
+        for (a, b), c in zip(model.coefs_[0].T / SPREAD, model.intercepts_[0]):  # ax₁ + bx₂ + c = 0
             nearest = -c * np.array([a, b]) / (a * a + b * b)
             plane.axline(
                 nearest, nearest + np.array([-b, a]), color=GREY, linestyle="--", linewidth=1
@@ -86,6 +82,7 @@ def explore_regions() -> Explorer:
         figure,
         draw,
         prepare,
+        step_name="epoch",
         points=menu("points", "ring", ["ring", "spirals"]),
         units=ladder("units per layer", 4, [1, 2, 3, 4, 8, 16, 32]),
         layers=slider("hidden layers", 1, 1, 3),

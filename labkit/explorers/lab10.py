@@ -1,7 +1,7 @@
-"""Lab 10's explorers: the codes as they are learnt, and the image that each code stands for."""
+"""Lab 10's explorers: the latent codes as they are learnt, and the image of each code."""
 
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import ipywidgets as widgets
 import numpy as np
@@ -11,8 +11,10 @@ from labkit.arrays import Floats, Ints
 from labkit.datasets import load_mnist
 from labkit.explorers.controls import menu, slider
 from labkit.explorers.frame import Explorer, new_figure
-from labkit.models.autoencoder import Autoencoder
 from labkit.plots import BLUE, RED, scatter_classes
+
+if TYPE_CHECKING:
+    from labkit.models.autoencoder import Autoencoder
 
 PAIRS = [(1, 8), (0, 1), (6, 7), (3, 5), (4, 9)]
 TRAINED_ON, SHOWN, EPOCHS = 1500, 400, 40  # few images make short epochs, and so a smooth film
@@ -21,7 +23,7 @@ Pair = tuple[int, int]
 
 
 class Run(NamedTuple):
-    model: Autoencoder
+    model: "Autoencoder"
     labels: Ints
     codes: list[Floats]
     """Those of the images shown, before the first epoch and after each."""
@@ -30,6 +32,8 @@ class Run(NamedTuple):
 
 @cache
 def training_run(digits: Pair) -> Run:
+    from labkit.models.autoencoder import Autoencoder  # here, as it needs TensorFlow
+
     (images, labels), _ = load_mnist()
     rows = np.flatnonzero(np.isin(labels, digits))[: TRAINED_ON + SHOWN]
     train, shown = np.split(images[rows].reshape(len(rows), -1) / np.float32(255), [TRAINED_ON])
@@ -50,15 +54,15 @@ def _code_plane(ax: Axes, run: Run, epoch: int) -> None:
 
 
 def _label_plane(ax: Axes, digits: Pair) -> None:
-    scatter_classes(ax, np.full((2, 2), np.nan), digits, ["hidden unit 1", "hidden unit 2"])
+    scatter_classes(ax, np.full((2, 2), np.nan), digits, ["latent feature 1", "latent feature 2"])
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1), title="digit")
     ax.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03))
 
 
 def explore_training() -> Explorer:
-    """Watch the codes of two digits move apart, epoch by epoch."""
+    """Watch the latent codes of two digits move apart, epoch by epoch."""
     figure, (plane, progress) = new_figure(2)
-    progress.set(xlabel="epoch", ylabel="squared error per pixel", xlim=(-1, EPOCHS + 1))
+    progress.set(xlabel="epoch", ylabel="reconstruction error", xlim=(-1, EPOCHS + 1))
     progress.set(ylim=(0.025, 0.07))
 
     def prepare(digits: Pair) -> list[Floats]:
@@ -71,36 +75,38 @@ def explore_training() -> Explorer:
         _code_plane(plane, run, step)
         progress.plot(step, run.errors[step], "o", color=RED, markersize=8)
         return (
-            f"the codes of {SHOWN} held-out images after epoch {step}\n"
-            f"they are rebuilt with an error of {run.errors[step]:.4f}"
+            f"the latent codes of {SHOWN} held-out images after epoch {step}\n"
+            f"their reconstruction error is {run.errors[step]:.4f}"
         )
 
-    return Explorer("codes, epoch by epoch", figure, draw, prepare, digits=_pair_menu())
+    return Explorer(
+        "codes, epoch by epoch", figure, draw, prepare, step_name="epoch", digits=_pair_menu()
+    )
 
 
 def explore_codes() -> Explorer:
-    """Move through the plane of codes, and see the image that the decoder makes of each."""
+    """Move through the latent space, and see the image that the decoder makes of each code."""
     figure, (plane, picture) = new_figure(2)
     picture.set(xticks=[], yticks=[], xlim=(-0.5, 27.5), ylim=(27.5, -0.5), aspect="equal")
     picture.set(title="the decoded image", frame_on=False)
 
-    def prepare(digits: Pair) -> Autoencoder:
+    def prepare(digits: Pair) -> "Autoencoder":
         _label_plane(plane, digits)
         _code_plane(plane, training_run(digits), EPOCHS)
         return training_run(digits).model
 
-    def draw(prepared: Autoencoder, first: float, second: float) -> str:
+    def draw(prepared: "Autoencoder", first: float, second: float) -> str:
         image = prepared.inverse_transform([[first, second]]).reshape(28, 28)
         picture.imshow(image, cmap="gray_r", vmin=0, vmax=1, interpolation="nearest")
         plane.plot(first, second, "X", color=RED, markeredgecolor="white", markersize=14)
-        return f"784 pixels from the two numbers {first:.2f} and {second:.2f}"
+        return f"784 pixels from the latent code ({first:.2f}, {second:.2f})"
 
     return Explorer(
-        "the plane of codes",
+        "the latent space",
         figure,
         draw,
         prepare,
         digits=_pair_menu(),
-        first=slider("hidden unit 1", 0.2, 0, 1, 0.02),
-        second=slider("hidden unit 2", 0.7, 0, 1, 0.02),
+        first=slider("latent 1", 0.2, 0, 1, 0.02),
+        second=slider("latent 2", 0.7, 0, 1, 0.02),
     )

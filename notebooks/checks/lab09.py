@@ -4,7 +4,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from labkit.backend import keras
 from labkit.exercises.exercise import Exercise, Function
 from labkit.exercises.reference import right
 
@@ -13,6 +12,8 @@ from .network_layouts import (
     Layout,
     Slips,
     describe,
+    keras_cases,
+    load_keras,
     mistakes_of,
     slips_of_keras,
 )
@@ -61,11 +62,6 @@ COUNT_WEIGHTS = Exercise(
         "The first layer of weights, from the inputs, is left out.": (
             lambda sizes: right.count_weights(sizes[1:])
         ),
-        "You also join the outputs back to the inputs. When `i` is 0, `sizes[i - 1]` is the last "
-        "entry.": lambda sizes: right.count_weights([sizes[-1], *sizes]),
-        "Only the first two layers of weights are counted. `sizes` may have any length.": (
-            lambda sizes: right.count_weights(sizes[:3])
-        ),
         "You multiply all the sizes together. Only neighbouring layers are joined: multiply each "
         "pair, and add.": np.prod,
         "You count the units. Count the weights that join them.": sum,
@@ -88,9 +84,6 @@ _HIDDEN: Slips = {
     "The hidden layers are sigmoid, and should be ReLU.": (
         lambda _, hidden, *__: _layers(hidden, "sigmoid")
     ),
-    "The hidden layers are softmax, and should be ReLU.": (
-        lambda _, hidden, *__: _layers(hidden, "softmax")
-    ),
     "Only the first width in `hidden` becomes a layer. Each needs one, before you return.": (
         lambda _, hidden, *__: _layers(hidden[:1])
     ),
@@ -106,8 +99,6 @@ def _loop_slips(output: Slips) -> dict[str, Function]:
         "There are no hidden layers in the model. Is each one added to it?": lambda hidden: [],
         "The first width in `hidden` is left out.": lambda hidden: hidden[1:],
         "The last width in `hidden` is left out.": lambda hidden: hidden[:-1],
-        "The first width in `hidden` is used twice.": lambda hidden: [hidden[0], *hidden],
-        "The hidden layers are in reverse order.": lambda hidden: hidden[::-1],
         "Every hidden layer has the first width. Give each its own.": (
             lambda hidden: hidden[:1] * len(hidden)
         ),
@@ -133,17 +124,17 @@ def _mistakes(output: Slips) -> dict[str, Function]:
         **_loop_slips(output),
         **slips_of_keras(lambda *given: _HIDDEN[""](*given) + output[""](*given)),
         "`Dense` takes one width, and `hidden` is a list of them. Make a layer for each.": (
-            lambda _, hidden, *__: keras.layers.Dense(hidden)
+            lambda _, hidden, *__: load_keras().layers.Dense(hidden)
         ),
         "A layer is given 0 units. Does a position `i` stand where the width `hidden[i]` should?": (
-            lambda *_: keras.layers.Dense(0)
+            lambda *_: load_keras().layers.Dense(0)
         ),
     }
 
 
 BUILD_REGRESSOR = Exercise(
     "build_regressor",
-    cases=lambda _: [(3, [5, 4]), (2, [7]), (6, [8, 3, 9])],
+    cases=keras_cases((3, [5, 4]), (2, [7]), (6, [8, 3, 9])),
     hints=[
         "Start as the example does, with `keras.Sequential` and a `keras.Input`. Then add the "
         "hidden layers in a loop, and the output layer after it.",
@@ -161,9 +152,6 @@ BUILD_REGRESSOR = Exercise(
             "The output unit is a ReLU, so it can never predict a negative value. Give it no "
             "activation.": lambda _n, *_: [(1, "relu")],
             "The output layer is missing. End with one unit, for the answer.": lambda _n, *_: [],
-            "There is an output for each input. One unit is enough to predict one number.": (
-                lambda n_inputs, _: [(n_inputs, "linear")]
-            ),
         }
     ),
     edge_cases={"`hidden` is empty": (4, [])},
@@ -172,7 +160,7 @@ BUILD_REGRESSOR = Exercise(
 
 BUILD_CLASSIFIER = Exercise(
     "build_classifier",
-    cases=lambda _: [(6, [5, 4], 3), (3, [7], 5), (2, [8, 3, 9], 10)],
+    cases=keras_cases((6, [5, 4], 3), (3, [7], 5), (2, [8, 3, 9], 10)),
     hints=[
         "Copy the body of your `build_regressor`, and replace its output layer.",
         "The output layer needs a unit for each class, and their outputs must add up to 1.",
@@ -187,9 +175,6 @@ BUILD_CLASSIFIER = Exercise(
             '`activation="softmax"`.': lambda _, __, n_classes: [(n_classes, "linear")],
             "The outputs are sigmoids, which need not add up to 1. Use softmax.": (
                 lambda _, __, n_classes: [(n_classes, "sigmoid")]
-            ),
-            "The outputs are ReLUs, which are not probabilities. Use softmax.": (
-                lambda _, __, n_classes: [(n_classes, "relu")]
             ),
             "One sigmoid output can tell only two classes apart. Use a softmax unit for each "
             "class.": lambda _n, *_: [(1, "sigmoid")],

@@ -10,7 +10,7 @@ from labkit.exercises.cases import numbers
 from labkit.exercises.exercise import Arguments, Exercise, Function
 from labkit.exercises.reference import right
 
-from .network_layouts import Layout, describe, mistakes_of, slips_of_keras
+from .network_layouts import Layout, describe, keras_cases, mistakes_of, slips_of_keras
 
 
 def _stacks(rng: Generator) -> Iterator[Arguments]:
@@ -69,9 +69,6 @@ SELECT_DIGITS = Exercise(
         "The images are not flattened. Each should be one row.": (
             _with_pixels(lambda images: images / 255)
         ),
-        "The right images are chosen, but they are neither flattened nor divided by 255.": (
-            _with_pixels(lambda images: images)
-        ),
         "All the images run together in one vector. Keep a row for each.": (
             _with_pixels(lambda images: images.ravel() / 255)
         ),
@@ -94,10 +91,6 @@ SELECT_DIGITS = Exercise(
             _rows(images[_grouped(labels, digits)]),
             labels[np.isin(labels, digits)],
         ),
-        "The labels are grouped by digit but the images are not, so they no longer belong "
-        "together. Use one mask for both.": (
-            _with_labels(lambda labels, digits: labels[_grouped(labels, digits)])
-        ),
         "The labels are sorted apart from their images, so they no longer belong together.": (
             _with_labels(lambda labels, digits: np.sort(labels[np.isin(labels, digits)]))
         ),
@@ -107,16 +100,8 @@ SELECT_DIGITS = Exercise(
         "`y` is the True/False mask itself. Use the mask to choose from `labels`.": (
             _with_labels(np.isin)
         ),
-        "The chosen images are reshaped into a row for each of the original images. Count the rows "
-        "after choosing, or flatten first.": lambda images, labels, digits: (
-            right.select_digits(images, labels, digits)[0].reshape(len(images), -1),
-            labels[np.isin(labels, digits)],
-        ),
         "Only the first of `digits` is kept. `np.isin` tests for all of them.": (
             _with_rows(lambda labels, digits: labels == digits[0])
-        ),
-        "Only the last of `digits` is kept. `np.isin` tests for all of them.": (
-            _with_rows(lambda labels, digits: labels == digits[-1])
         ),
         "Only the first two of `digits` are kept, and there may be more. Use `np.isin`.": (
             _with_rows(lambda labels, digits: np.isin(labels, digits[:2]))
@@ -154,8 +139,6 @@ RECONSTRUCTION_ERROR = Exercise(
         ),
         "You multiply by the number of pixels, and should divide. `/ n * d` needs brackets: "
         "`/ (n * d)`.": lambda X, rebuilt: np.sum((X - rebuilt) ** 2) / len(X) * X.shape[1],
-        "You add up over the images only, as Python's own `sum` does with a table. `np.sum` with "
-        "no `axis` adds up everything.": lambda X, rebuilt: sum((X - rebuilt) ** 2) / X.size,
         "You return an error for each image. Average those too, to get one number.": (
             lambda X, rebuilt: np.mean((X - rebuilt) ** 2, axis=1)
         ),
@@ -190,7 +173,7 @@ RECONSTRUCTION_ERROR = Exercise(
 
 BUILD_AUTOENCODER = Exercise(
     "build_autoencoder",
-    cases=lambda _: [(6, 2), (9, 4), (20, 3)],
+    cases=keras_cases((6, 2), (9, 4), (20, 3)),
     hints=[
         "It is a `keras.Sequential` of three things, like the models of lab 09: the input, the "
         "hidden layer and the output layer.",
@@ -205,8 +188,8 @@ BUILD_AUTOENCODER = Exercise(
                 'The hidden layer has no activation. Give it `activation="sigmoid"`.': (
                     lambda _, n_hidden: [(n_hidden, "linear")]
                 ),
-                "The hidden units are ReLUs. Here they should be sigmoids, so that every code "
-                "lies between 0 and 1.": lambda _, n_hidden: [(n_hidden, "relu")],
+                "The hidden units are ReLUs. Here they should be sigmoids, so that the latent "
+                "features lie between 0 and 1.": lambda _, n_hidden: [(n_hidden, "relu")],
             },
             {
                 "": lambda n_inputs, _: [(n_inputs, "sigmoid")],
@@ -228,13 +211,13 @@ BUILD_AUTOENCODER = Exercise(
                 "The outputs are ReLUs, which can go above 1. Use sigmoids.": (
                     lambda n_inputs, _: [(n_inputs, "relu")]
                 ),
-                "The model ends at the code. Add the output layer that rebuilds the input.": (
+                "The model ends at the latent code. Add the decoder, which rebuilds the input.": (
                     lambda *_: []
                 ),
             },
         ),
         **slips_of_keras(lambda n_inputs, n_hidden: [(n_hidden, "sigmoid"), (n_inputs, "sigmoid")]),
-        "The two layers are swapped. The narrow one comes first.": (
+        "The two layers are swapped. The bottleneck comes first.": (
             lambda n, n_hidden: Layout(n, [(n, "sigmoid"), (n_hidden, "sigmoid")])
         ),
         "A single number is used as if it were a list. Unlike lab 09's `hidden`, `n_hidden` is "

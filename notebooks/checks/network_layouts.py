@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from labkit.backend import keras
-from labkit.exercises.exercise import Function
+from labkit import backend
+from labkit.exercises.catalogue import CannotCheck
+from labkit.exercises.exercise import Arguments, Function
 
 ACTIVATIONS = ("linear", "relu", "sigmoid", "softmax", "tanh")
 _PROBE = np.array([[-2, 0.5, 9]], dtype=np.float32)
@@ -24,10 +25,29 @@ class Layout:
     layers: Layers
 
 
+def load_keras() -> Any:
+    """Only now, so that the exercises in NumPy are checked without TensorFlow."""
+    try:
+        return backend.keras
+    except backend.TensorFlowMissing as problem:
+        raise CannotCheck(str(problem)) from None
+
+
+def keras_cases(*cases: Arguments) -> Callable[[object], list[Arguments]]:
+    """Fixed cases, for an exercise that cannot be checked without Keras."""
+
+    def once_loaded(_rng: object) -> list[Arguments]:
+        load_keras()
+        return list(cases)
+
+    return once_loaded
+
+
 def describe(result: Any) -> str:
     """For example "3 inputs → 5 relu → 1 linear"."""
     if isinstance(result, Layout):
         return _line(result.n_inputs, [f"{units} {name}" for units, name in result.layers])
+    keras = load_keras()
     if not isinstance(result, keras.Model):
         kind = "layer" if isinstance(result, keras.Layer) else type(result).__name__
         return f"a {'tensor' if isinstance(result, keras.KerasTensor) else kind}, not a model"
@@ -43,13 +63,14 @@ def describe(result: Any) -> str:
 
 
 def mistakes_of(hidden: Slips, output: Slips) -> dict[str, Function]:
-    """Each slip in the hidden layers with each in the output layer. "" names the right version."""
+    """The slips in the hidden layers, and those in the output layer. "" names the right version."""
 
     def version(first: str, last: str) -> Function:
         return lambda n, *rest: Layout(n, hidden[first](n, *rest) + output[last](n, *rest))
 
-    pairs = [(first, last) for first in hidden for last in output if first or last]
-    return {" ".join(filter(None, pair)): version(*pair) for pair in pairs}
+    return {slip: version(slip, "") for slip in hidden if slip} | {
+        slip: version("", slip) for slip in output if slip
+    }
 
 
 def slips_of_keras(right_layers: Callable[..., Layers]) -> dict[str, Function]:
@@ -58,7 +79,7 @@ def slips_of_keras(right_layers: Callable[..., Layers]) -> dict[str, Function]:
         "The model does not know how many inputs it has, so it has no weights yet. Start it with "
         "`keras.Input(shape=(n_inputs,))`.": lambda *given: Layout(None, right_layers(*given)),
         "A shape is a tuple, and without a comma yours is only a number. Write "
-        "`keras.Input(shape=(n_inputs,))`.": lambda n_inputs, *_: keras.Input(n_inputs),
+        "`keras.Input(shape=(n_inputs,))`.": lambda n_inputs, *_: load_keras().Input(n_inputs),
         "The input's shape makes each sample a table with one column. A sample is a flat row: "
         "`shape=(n_inputs,)`.": lambda n, *rest: Layout((n, 1), right_layers(n, *rest)),
         "The inputs have become a layer of neurons. `keras.Input` alone stands for them.": (
@@ -66,9 +87,9 @@ def slips_of_keras(right_layers: Callable[..., Layers]) -> dict[str, Function]:
         ),
         "You return a list. Return the model itself, a `keras.Sequential`.": lambda *_: [],
         "You return a tuple. Return the one whole model.": lambda *_: (),
-        "You return one layer. Return the whole model.": lambda *_: keras.layers.Dense(1),
+        "You return one layer. Return the whole model.": lambda *_: load_keras().layers.Dense(1),
         "You return a tensor, which only stands for a layer's output. Make a model: "
-        "`keras.Model(inputs, outputs)`.": lambda *_: keras.KerasTensor((1,)),
+        "`keras.Model(inputs, outputs)`.": lambda *_: load_keras().KerasTensor((1,)),
     }
 
 
@@ -76,14 +97,15 @@ def _line(n_inputs: object, stages: list[str]) -> str:
     return " → ".join([f"{n_inputs or 'unknown'} inputs", *stages])
 
 
-def _inputs(model: keras.Model) -> object:
+def _inputs(model: Any) -> object:
     if shape := getattr(model, "input_shape", None):
         return shape[1] if len(shape) == 2 else shape[1:]
     return model.weights[0].shape[0] if model.weights else None  # a subclass has no input_shape
 
 
-def _steps(model: keras.Model) -> Iterator[Any]:
+def _steps(model: Any) -> Iterator[Any]:
     """The layers and functions that a row passes through, those of inner models included."""
+    keras = load_keras()
     for step in getattr(model, "operations", model.layers):
         if isinstance(step, keras.Model):
             yield from _steps(step)
@@ -93,6 +115,7 @@ def _steps(model: keras.Model) -> Iterator[Any]:
 
 def _name(function: Any) -> str:
     """An activation is known by what it does, since there are many ways to ask for each."""
+    keras = load_keras()
     if not isinstance(function, keras.Layer) or not function.weights:
         probe = keras.ops.convert_to_tensor(_PROBE)
         values = function(probe)

@@ -68,10 +68,7 @@ def each_layer_fed_the_inputs(n, hidden):
     ("build", "words"),
     [
         (lambda n, h: Sequential([Input((n,)), *relus(h), Dense(1, "softmax")]), ["always 1"]),
-        (
-            lambda n, h: Sequential([Input((n,)), *map(Dense, h), Dense(1, "sigmoid")]),
-            ["have no activation", "between 0 and 1"],
-        ),
+        (lambda n, h: Sequential([Input((n,)), *map(Dense, h), Dense(1)]), ["have no activation"]),
         (lambda n, h: Sequential([*relus(h), Dense(1)]), ["how many inputs"]),
         (lambda n, h: Sequential([Input(shape=n), *relus(h), Dense(1)]), ["comma"]),
         (lambda n, h: Sequential([Input((n,)), Dense(h, "relu"), Dense(1)]), ["one width"]),

@@ -10,7 +10,7 @@ def count_weights(sizes):
 
 
 def build_regressor(n_inputs, hidden):
-    x = inputs = keras.Input((n_inputs,), name="attributes")
+    x = inputs = keras.Input((n_inputs,), name="features")
     for units in hidden:
         x = keras.activations.relu(keras.layers.Dense(units)(x))
     return keras.Model(inputs, keras.layers.Dense(1, "linear", name="answer")(x))
