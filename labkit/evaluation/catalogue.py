@@ -24,7 +24,6 @@ from labkit.models.spemann import SpemannClassifier
 from labkit.wording import quoted
 
 BASELINE, NETWORK = "baseline", "mlp"
-_WORK = "rows × features × classes"
 
 
 @dataclass(frozen=True)
@@ -54,16 +53,16 @@ def _network(has_classes: bool) -> Any:
 # for themselves or do not care.
 MODELS = {
     "linear": Entry(regressor=LinearRegression),
-    "logistic": Entry(LogisticRegression, limit=(5e7, _WORK)),
+    "logistic": Entry(LogisticRegression, limit=(5e7, "rows × features × classes")),
     "adaline": Entry(Adaline, limit=(20_000, "rows")),
     "categorical-nb": Entry(CategoricalNB, coding=as_levels),
     "gaussian-nb": Entry(GaussianNB, numeric_only=True),
     "knn": Entry(
         KNeighborsClassifier, KNeighborsRegressor, as_scaled_numbers, limit=(50_000, "rows")
     ),
-    "spemann": Entry(SpemannClassifier, numeric_only=True, limit=(1e7, _WORK)),
+    "spemann": Entry(SpemannClassifier, numeric_only=True, limit=(20_000, "rows")),
     "spemann-aligned": Entry(
-        partial(SpemannClassifier, "aligned"), numeric_only=True, limit=(200, "features")
+        partial(SpemannClassifier, "aligned"), numeric_only=True, limit=(5e7, "rows × features²")
     ),
     NETWORK: Entry(partial(_network, True), partial(_network, False)),
 }
@@ -132,5 +131,9 @@ def _why_slow(name: str, problem: Problem) -> str | None:
     levels = problem.X[problem.categorical].nunique().clip(upper=problem.most_levels)
     features = len(problem.numeric) + int(levels.sum())
     classes = problem.y.nunique() if problem.has_classes else 1
-    size = {"rows": rows, "features": features, _WORK: rows * features * classes}[unit]
-    return f"slow past {most:,.0f} {unit}" if size > most else None
+    sizes = {
+        "rows": rows,
+        "rows × features²": rows * features**2,
+        "rows × features × classes": rows * features * classes,
+    }
+    return f"slow past {most:,.0f} {unit}" if sizes[unit] > most else None

@@ -109,7 +109,7 @@ def test_what_is_left_out_and_why():
     rows = np.resize(WINE.y.index, 60_000)
     large = replace(WINE, X=WINE.X.iloc[rows], y=WINE.y.iloc[rows])
     models, left_out = choose_models(large)
-    assert models == ["logistic", "categorical-nb", "gaussian-nb", "spemann", "spemann-aligned"]
+    assert models == ["logistic", "categorical-nb", "gaussian-nb", "spemann-aligned"]
     assert "50,000 rows" in left_out["knn"]
     assert "knn" in choose_models(large, "all")[0]
 
