@@ -62,6 +62,16 @@ def match(
     return found
 
 
+def successors(given: dict[str, Given], current: dict[str, Given]) -> dict[str, str]:
+    """Old id to new, where an author has put an exercise in a new cell: its name says what it is.
+
+    Not so a question's number, which may pass to another question.
+    """
+    new = {cell.role: id for id, cell in current.items() if id not in given}
+    gone = {cell.role: id for id, cell in given.items() if id not in current}
+    return {id: new[name] for name, id in gone.items() if name in new and name.isidentifier()}
+
+
 def defines(cell: NotebookNode, name: str) -> bool:
     """Whether a code cell makes a function of this name. A variable of that name is no solution."""
     return _has_line(cell, rf"def +{re.escape(name)} *\(|{re.escape(name)} *= *lambda\b")

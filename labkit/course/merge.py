@@ -3,12 +3,11 @@
 `update` saves the result. Judging, reports and grading read it, and never write to the original.
 """
 
-import ast
 import copy
 from difflib import SequenceMatcher
 from itertools import pairwise, takewhile
 
-from nbformat import NotebookNode, from_dict
+from nbformat import NotebookNode, from_dict, v4
 
 from labkit.course.copies import course_text
 from labkit.course.editions import (
@@ -22,8 +21,9 @@ from labkit.course.editions import (
 )
 from labkit.course.files import unused_id
 from labkit.course.finding import Saved, is_copy
+from labkit.course.learners_code import dropped_imports, same_program
 from labkit.course.line_merge import merge_lines
-from labkit.course.matching import defines, makes, match
+from labkit.course.matching import defines, makes, match, successors
 from labkit.course.merged import Change, Merged, Placed, question_in, without_prompt
 from labkit.worked import Lab
 
@@ -36,6 +36,7 @@ NEW_EXERCISE = (
     "**Kept by `labkit update`.** The cell below is as you wrote it. "
     "The course now gives it as:\n\n```python\n{}\n```"
 )
+OLD_IMPORTS = "# Kept by `labkit update`: the lab no longer imports these, and your code uses them."
 OLD_QUESTION = "**Kept by `labkit update`.** You answered this earlier question:\n\n{}"
 
 
@@ -72,14 +73,18 @@ class _Merge:
         self.saved, self.text, self.removed = saved, text, 0
         self.edition = edition_of(self.saved, self.text)
         self.text_is_solved = (stamped_edition(text) or self.edition).solved
-        self.given, self.current = self.edition.cells, given_cells(self.text)
+        given, self.current = self.edition.cells, given_cells(self.text)
         self.course = {cell.id: cell for cell in self.text.cells}
-        self.found = match(self.saved.cells, self.given, self.current)
+        found = match(self.saved.cells, given, self.current)
+        now = {old: new for old, new in successors(given, self.current).items() if new not in found}
+        self.given = {now.get(id, id): cell for id, cell in given.items()}
+        self.found = {now.get(id, id): cell for id, cell in found.items()}
         self.slot_of = {cell.id: slot for slot, cell in self.found.items()}
         self.roles = {cell.role for cell in [*self.given.values(), *self.current.values()]}
 
     def result(self) -> Merged:
         cells = _checks_below_definitions(_without_shadowing_stubs(self._in_order()))
+        self._keep_imports(cells)
         taken = set(self.given) | set(self.course)
         for placed in cells:
             placed.cell.id = placed.course.id if placed.course else unused_id(placed.cell.id, taken)
@@ -87,6 +92,19 @@ class _Merge:
         if "labkit" in self.text.metadata:
             metadata["labkit"] = self.text.metadata["labkit"]
         return Merged(cells, metadata, self.edition, self.removed)
+
+    def _keep_imports(self, cells: list[Placed]) -> None:
+        """Add a cell with the imports that the course has dropped and the learner still uses."""
+        code = [placed for placed in cells if placed.cell.cell_type == "code"]
+        lines = dropped_imports(
+            before=(cell.source for cell in self.saved.cells if cell.cell_type == "code"),
+            after=(placed.cell.source for placed in code),
+            learners="\n".join(placed.cell.source for placed in code if placed.is_learners),
+        )
+        if lines:
+            cell = v4.new_code_cell("\n".join([OLD_IMPORTS, *lines]), id="kept-imports")
+            below = cells.index(code[0]) + (code[0].origin == "course")
+            cells.insert(below, Placed(cell, "added", change="imports kept"))
 
     def _in_order(self) -> list[Placed]:
         """The course's order, but a cell that was added or moved follows what it followed."""
@@ -119,7 +137,7 @@ class _Merge:
         """What becomes of one saved cell."""
         slot = self.slot_of.get(cell.id)
         if slot is None:
-            emptied = cell.id in self.given and not cell.source.strip()
+            emptied = cell.id in self.edition.cells and not cell.source.strip()
             return [] if emptied else [self._added(cell)]
         given = self.given.get(slot) or self.current[slot]
         is_answer = given.role.startswith("answer-") and not self.edition.solved
@@ -155,7 +173,7 @@ class _Merge:
         joined = merge_lines(given.lines, cell.source, ours.source)
         # A solution that worked must go on working, so it takes only new docstrings and comments.
         is_work = theirs.exercise and not self.text_is_solved
-        if joined is not None and not (is_work and _program(joined) != _program(cell.source)):
+        if joined is not None and (not is_work or same_program(joined, cell.source)):
             theirs.cell.source, theirs.change = joined, "merged"
             return [theirs]
         if not is_solution(ours):
@@ -210,18 +228,6 @@ def _note(source: str, change: Change | None = None) -> Placed:
     metadata = {NOTE_TAG: " ".join(fingerprint(source))}
     cell = {"id": "note", "cell_type": "markdown", "metadata": metadata, "source": source}
     return Placed(from_dict(cell), "note", change=change)
-
-
-def _program(source: str) -> str:
-    """What the code does, without its comments and docstrings."""
-    try:
-        tree = ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return source
-    for node in tree.body:
-        if isinstance(node, ast.FunctionDef) and ast.get_docstring(node) is not None:
-            del node.body[0]
-    return ast.dump(tree)
 
 
 def _without_shadowing_stubs(cells: list[Placed]) -> list[Placed]:

@@ -20,7 +20,16 @@ PROMPT_PIECES = re.compile(
 )
 
 Origin = Literal["course", "edited", "added", "note"]
-Change = Literal["new", "restored", "updated", "merged", "kept both", "kept yours", "question kept"]
+Change = Literal[
+    "new",
+    "restored",
+    "updated",
+    "merged",
+    "kept both",
+    "kept yours",
+    "question kept",
+    "imports kept",
+]
 
 
 @dataclass

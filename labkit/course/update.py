@@ -176,15 +176,17 @@ def _summary(merged: Merged) -> str:
     ours = ", ".join(f"{number} {what}" for what, number in counts.items() if number)
     theirs = sum(placed.is_learners for placed in merged.cells)
     kept = f"{theirs} of yours kept" if theirs else "none had your work in it"
-    return f"cells: {ours or 'none changed'}; {kept}"
+    return f"cells: {ours or 'none of ours replaced'}; {kept}"
 
 
 def _details(merged: Merged) -> Iterator[str]:
     if new := [p.exercise for p in merged.cells if p.exercise and p.change == "new"]:
         yield f"new to write: {', '.join(new)}"
+    if joined := [_label(placed) for placed in merged.cells if placed.change == "merged"]:
+        yield f"joined your edits with ours in: {', '.join(joined)}"
     for placed in merged.cells:
-        if placed.change == "merged":
-            yield f"joined your edits with ours in {_label(placed)}"
+        if placed.change == "imports kept":
+            yield "added a cell with the imports that your code uses and the lab has dropped"
         elif placed.change == "kept both":
             yield f"could not merge {_label(placed)}: both versions are there, with a note"
         elif placed.change == "kept yours":

@@ -102,6 +102,20 @@ def test_a_solution_is_not_broken_by_a_renamed_parameter():
     assert note.cell.cell_type == "markdown" and "def double(v)" in note.cell.source
 
 
+def test_an_import_that_the_course_drops_stays_if_the_learner_uses_it():
+    new = reworded("import numpy as np\n", "")
+    assert not any("import numpy" in source for source in sources(merge(edited(double=MINE), new)))
+    merged = merge(edited(double=MINE.replace("x + x", "np.add(x, x)")), new)
+    assert sources(merged)[2].endswith("\nimport numpy as np")
+    assert merge(merged.notebook, new).notebook == merged.notebook
+
+
+def test_a_solution_follows_its_exercise_into_a_new_cell():
+    new = text({"more" if id == "double" else id: source for id, source in LAB.items()})
+    merged = merge(edited(double=MINE), new)
+    assert by_id(merged.notebook, "more").source == MINE and len(merged.cells) == len(LAB)
+
+
 @pytest.mark.parametrize("gone", [None, ""])
 @pytest.mark.parametrize("id", LAB)
 def test_a_deleted_or_emptied_cell_is_restored(id, gone):
