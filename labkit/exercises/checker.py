@@ -72,7 +72,7 @@ def _judge_function(exercise: Exercise, namespace: Namespace, fresh: bool) -> Re
         return Result(
             name,
             "wrong",
-            f"`{name}` is now a `{type(function).__name__}`, not a function: a variable has taken "
+            f"`{name}` is no longer a function: a variable has taken "
             "its name. Rename the variable, and run the function's cell again.",
         )
     trials = attempt(exercise, function, fresh=fresh)

@@ -21,8 +21,8 @@ def labelled_axes(figure: Any) -> list[Axes]:
         figure = figure.figure
     if not isinstance(figure, FigureBase):
         raise Mistake(
-            f"It should be a figure, and it is a `{type(figure).__name__}`. Give that name to the "
-            "first result of `plt.subplots()`."
+            f"It should be a figure, and it has type `{type(figure).__name__}`. Give that name to "
+            "the first result of `plt.subplots()`."
         )
     panels = [ax for ax in figure.findobj(Axes) if ax.has_data() and ax.get_label() != "<colorbar>"]
     require(panels, "Nothing is drawn in it. Do you draw on its own axes, as in `ax.plot(...)`?")

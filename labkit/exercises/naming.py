@@ -29,7 +29,7 @@ def resolve(given: Any) -> tuple[str, Namespace]:
     if own is None:
         raise CannotCheck(
             "Give the exercise's name, with no brackets after it, as in `check(as_column)`: "
-            f"this is a `{type(given).__name__}`."
+            f"this has type `{type(given).__name__}`."
         )
     namespace = getattr(undecorated(given), "__globals__", {})
     return own, namespace if namespace.get(own) is given else {**namespace, own: given}

@@ -21,7 +21,9 @@ def tidy(
         frame = pd.DataFrame(table)
     except (ValueError, TypeError):
         kind = type(table).__name__
-        raise Mistake(f"It should be a table, a `pd.DataFrame`, and it is a `{kind}`.") from None
+        raise Mistake(
+            f"It should be a table, a `pd.DataFrame`, and it has type `{kind}`."
+        ) from None
     frame = frame.reset_index([n for n in frame.index.names if n and n not in frame.columns])
     spelt = {_plain(name): name for name in [*keys, *values]}
     frame.columns = [spelt.get(_plain(column), column) for column in frame.columns]

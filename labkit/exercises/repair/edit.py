@@ -9,6 +9,7 @@ from typing import Any
 
 Slot = tuple[Any, Any]  # a node and the name of a field, or a list and a position
 Change = tuple[Slot, Any]
+Options = Iterator[tuple[float, str]]  # what a rule gives: the cost and the text of new code
 
 
 @dataclass(eq=False)
@@ -49,6 +50,10 @@ def statement(text: str, line: int) -> Any:
 
 def expression(text: str, line: int) -> ast.expr:
     return statement(f"_[{text}]", line).value.slice  # in brackets, a slice parses too
+
+
+def bracketed(node: ast.AST) -> str:
+    return f"({ast.unparse(node)})"
 
 
 def _swap(slot: Slot, value: Any) -> Any:

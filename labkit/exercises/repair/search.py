@@ -22,7 +22,7 @@ from labkit.exercises.watching import Budget, Watch
 
 MOST_EDITS = 4
 EACH_EDIT = 2  # fewer slips are likelier than more
-PULL = 14  # the cost that is forgiven for coming all the way from wrong to right
+PULL = 18  # the cost that is forgiven for coming all the way from wrong to right
 
 Edits = tuple[Edit, ...]
 

@@ -10,8 +10,8 @@ from typing import Any
 
 from labkit.exercises.inspecting import names_read
 from labkit.exercises.repair.edit import Change, Edit, statement
-from labkit.exercises.repair.expressions import CONFUSED, SIGNS
 from labkit.exercises.repair.survey import ARRAYS, NUMBERS, Survey
+from labkit.exercises.repair.swaps import CONFUSED, SIGNS
 
 LOOP = ast.For | ast.While
 MISPLACED = "Is this line in the right place? Think about when it should run, and how often."

@@ -46,6 +46,14 @@ class Site:
     def text(self) -> str:
         return ast.unparse(self.node)
 
+    @property
+    def is_read(self) -> bool:
+        return not isinstance(getattr(self.node, "ctx", None), ast.Store | ast.Del)
+
+    @property
+    def is_called(self) -> bool:
+        return isinstance(self.parent, ast.Call) and self.parent.func is self.node
+
     @cached_property
     def names(self) -> list[str]:
         return [node.id for node in ast.walk(self.node) if isinstance(node, ast.Name)]
@@ -80,7 +88,7 @@ class Survey:
 
         probes = []
         for number, site in enumerate(sites):
-            if _is_value(site):
+            if site.is_read and not isinstance(site.node, ast.Starred | ast.Slice):
                 probe: Any = expression(f"_seen({number}, 0)", site.node.lineno)
                 probe.args[1] = site.node
                 probes.append((site.slot, probe))
@@ -133,8 +141,3 @@ def _sites(node: ast.AST, statement: ast.stmt) -> Iterator[Site]:
                 if isinstance(child, ast.expr):
                     yield Site(child, (value, place) if many else (node, name), node, statement)
                 yield from _sites(child, child if isinstance(child, ast.stmt) else statement)
-
-
-def _is_value(site: Site) -> bool:
-    stored = isinstance(getattr(site.node, "ctx", None), ast.Store | ast.Del)
-    return not (stored or isinstance(site.node, ast.Starred | ast.Slice))
