@@ -10,7 +10,6 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
-from sklearn.metrics import ConfusionMatrixDisplay
 
 from labkit.arrays import Floats, Ints
 
@@ -110,6 +109,8 @@ def shade_regions(ax: Axes, grid: Floats, class_indices: Ints) -> None:
 
 def show_confusion(ax: Axes, truth: ArrayLike, predicted: ArrayLike) -> None:
     """The confusion matrix: a row per true class and a column per predicted class."""
+    from sklearn.metrics import ConfusionMatrixDisplay  # here, as it is slow to import
+
     # Coded, since scikit-learn takes classes such as 0.5 and 1.5 for a quantity.
     classes, codes = np.unique(np.concatenate([truth, predicted]), return_inverse=True)
     names = short_names(classes)

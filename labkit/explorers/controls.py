@@ -34,7 +34,7 @@ class _Ladder(widgets.HBox):
     def __init__(self, rail: widgets.SelectionSlider) -> None:
         self.options, self.readout = rail.options, readout()
         super().__init__([rail, self.readout], layout=_LOOK["layout"] | {"margin": "0 2px"})
-        traitlets.dlink((rail, "label"), (self.readout, "value"))
+        traitlets.dlink((rail, "value"), (self.readout, "value"), "{:g}".format)
         rail.observe(lambda change: setattr(self, "value", change.new), "value")
         self.value = rail.value
         self.observe(lambda change: setattr(rail, "value", change.new), "value")

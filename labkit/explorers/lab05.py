@@ -7,6 +7,7 @@ from labkit.experiments.digits import DIGITS, INDEXES, KS, digit_experiment, fla
 from labkit.explorers.controls import ladder, menu, slider
 from labkit.explorers.drawing_pad import SIDE, DrawingPad, Strokes, as_mnist
 from labkit.explorers.frame import Explorer, new_figure
+from labkit.explorers.notices import working
 from labkit.models.knn import KNeighborsClassifier, vote
 from labkit.plots import BLUE, GREY, ORANGE, RED
 
@@ -15,38 +16,42 @@ CELLS = {"tp": (0, 0), "fn": (1, 0), "fp": (0, 1), "tn": (1, 1)}  # across and d
 
 
 def explore_experiment(results: pd.DataFrame | None = None) -> Explorer:
-    """Any digit, k and index of `digit_experiment`'s table, which is made if it is not given."""
-    results = digit_experiment(progress=None) if results is None else results
+    """Any digit, k and metric of `digit_experiment`'s table, which is made if it is not given."""
+    if results is None:
+        with working():
+            results = digit_experiment(validation=True, progress=None)
     means = results.groupby(["digit", "k"]).mean()
     places = {k: place for place, k in enumerate(KS)}
 
     figure, (curves, matrix) = new_figure(2, width_ratios=[2, 1])
     curves.set_xticks(range(len(KS)), map(str, KS))
     curves.set(xlabel="k", xlim=(-0.4, len(KS) - 0.6))
-    curves.yaxis.set_major_formatter("{x:.3f}")  # one width for every index, as the layout is fixed
+    curves.yaxis.set_major_formatter(
+        "{x:.3f}"
+    )  # one width for every metric, as the layout is fixed
     matrix.set_xticks([0, 1], ["yes", "no"])
     matrix.set_yticks([0, 1], ["the digit", "another"])
-    matrix.set(xlabel="answer", ylabel="truth", title="mean number of images")
+    matrix.set(xlabel="prediction", ylabel="truth", title="mean number of images")
     matrix.set(xlim=(-0.5, 1.5), ylim=(1.5, -0.5))
 
-    def prepare(index: str) -> None:
-        low = results[index].min()
-        curves.set(ylabel=index, ylim=(low - (1 - low) / 20, 1 + (1 - low) / 20))
-        curves.plot(means[index].to_numpy().reshape(-1, len(KS)).T, color=GREY, alpha=0.3)
+    def prepare(metric: str) -> None:
+        low = results[metric].min()
+        curves.set(ylabel=metric, ylim=(low - (1 - low) / 20, 1 + (1 - low) / 20))
+        curves.plot(means[metric].to_numpy().reshape(-1, len(KS)).T, color=GREY, alpha=0.3)
 
-    def draw(digit: int, k: int, index: str) -> str:
+    def draw(digit: int, k: int, metric: str) -> str:
         own = results[results["digit"] == digit]
-        curves.plot(own["k"].map(places), own[index], ".", color=BLUE, alpha=0.4)
-        curves.plot(means.loc[digit, index].to_numpy(), color=BLUE, linewidth=2)
+        curves.plot(own["k"].map(places), own[metric], ".", color=BLUE, alpha=0.4)
+        curves.plot(means.loc[digit, metric].to_numpy(), color=BLUE, linewidth=2)
         curves.axvline(places[k], color=RED, linewidth=1)
         for name, place in CELLS.items():
             look = {"color": BLUE if name.startswith("t") else RED, "size": "large"}
             text = f"{name}\n{means.loc[(digit, k), name]:,.0f}"
             matrix.text(*place, text, ha="center", va="center", **look)
-        scores = own.loc[own["k"] == k, index]
+        scores = own.loc[own["k"] == k, metric]
         return (
-            f"{digit} against the rest, k = {k}: {index} {scores.mean():.4f} ± {scores.std():.4f}\n"
-            "a dot for each subsample, and the other digits in grey"
+            f"{digit} against the rest, k = {k}: {metric} {scores.mean():.4f} ± {scores.std():.4f}"
+            "\na dot for each subsample, and the other digits in grey"
         )
 
     return Explorer(
@@ -56,7 +61,7 @@ def explore_experiment(results: pd.DataFrame | None = None) -> Explorer:
         prepare,
         digit=slider("digit", 8, 0, 9),
         k=ladder("k", 5, KS),
-        index=menu("index", "sensitivity", INDEXES),
+        metric=menu("metric", "sensitivity", INDEXES),
     )
 
 

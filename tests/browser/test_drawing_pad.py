@@ -66,6 +66,10 @@ def test_digits_drawn_with_a_mouse_and_a_finger_are_read(tmp_path):
         expect(caption).to_contain_text("2 strokes: read as 7")
         assert has_ink(pad)
 
+        draw_with_mouse(pad, (0.9, 0.9))  # a click is no part of the digit
+        draw_with_mouse(pad, (0.22, 0.5), (0.2, 0.56))
+        expect(caption).to_contain_text("3 strokes: read as 7")
+
         page.get_by_role("button", name="Clear", exact=True).click()
         expect(caption).to_contain_text("0 strokes: draw a digit")
         assert not has_ink(pad)

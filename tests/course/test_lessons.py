@@ -54,7 +54,8 @@ def test_cells_are_short_run_and_compared(lab):
 def test_explorers_are_in_the_demo(lab):
     for cell in worked_notebook(lab.number).cells:
         if cell.cell_type == "code" and re.search(r"^explore_\w+\(", cell.source, re.MULTILINE):
-            assert "demo" in cell.metadata.get("tags", [])
+            runs_own_code = set(re.findall(r"\w+", cell.source)) & set(lab.solutions)
+            assert runs_own_code or "demo" in cell.metadata.get("tags", [])
 
 
 def test_grading_metadata_is_up_to_date(lab):

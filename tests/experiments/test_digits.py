@@ -40,6 +40,11 @@ def test_a_row_is_what_a_two_class_classifier_scores(table, k, digit):
     )
 
 
+def test_validation_scores_the_last_training_images_in_place_of_the_test_images():
+    table = digit_experiment([0], share=0.002, validation=True, progress=None).query("k == 1")
+    assert list(table["tp"] + table["fn"]) == list(np.bincount(flat_mnist()[1][50_000:]))
+
+
 @pytest.mark.filterwarnings("error")
 def test_a_task_that_never_says_yes_has_no_precision():
     row = score_tasks(np.zeros((10, 50), int), np.arange(10)).iloc[-1]

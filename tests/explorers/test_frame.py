@@ -83,3 +83,11 @@ def test_steps_in_a_dict_go_by_their_keys():
     )
     assert explorer.caption.get_text() == "last" and not explorer.controls["step"].readout
     assert explorer.children[1].children[1].value == "150"
+
+
+def test_a_ladder_shows_its_number_where_it_cannot_be_typed_over():
+    control = ladder("rate", 0.01, [0.01, 0.1, 1])
+    rail, number = control.children
+    assert number.value == "0.01" and not rail.readout
+    rail.index = 2
+    assert (control.value, number.value) == (1, "1")
