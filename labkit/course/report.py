@@ -46,9 +46,8 @@ class Report:
         merged = merge_lab(saved.notebook, saved.lab)
         self.cells, self.answers, self.solved = merged.cells, merged.answers, merged.edition.solved
         own = [placed for placed in self.cells if self._is_work(placed)]
-        code = [placed for placed in own if placed.cell.cell_type == "code"]
-        self.numbers = {placed.cell.id: number for number, placed in enumerate(code, start=1)}
-        self.code = code
+        self.code = [placed for placed in own if placed.cell.cell_type == "code"]
+        self.numbers = {placed.cell.id: number for number, placed in enumerate(self.code, 1)}
 
     def _is_work(self, placed: Placed) -> bool:
         theirs = placed.is_learners or (self.solved and placed.exercise is not None)
@@ -71,6 +70,8 @@ class Report:
             "Empty answers": [answer.number for answer in self.answers if not answer.text],
         }
         gaps = [f"{kind}: {', '.join(labels)}." for kind, labels in kinds.items() if labels]
+        if any(placed.change == "new" and placed.role != "-" for placed in self.cells):
+            gaps.append("This copy lacks some of the lab's tasks, which `labkit update` adds.")
         return gaps + [f"When it was checked, {note}." for note in self.judgement.notes]
 
     def _label(self, placed: Placed) -> str:

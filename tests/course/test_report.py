@@ -57,7 +57,7 @@ def test_an_old_write_up_is_under_its_own_question(tmp_path, capsys):
     cell_of(notebook, "answer-1-4").source = "Weight alone."
     _, words = report(tmp_path, notebook)
     assert "Weight alone." in words.partition("Which model of mpg")[2].split("Question")[0]
-    assert "--name" in capsys.readouterr().out
+    assert "labkit update" in words and "--name" in capsys.readouterr().out
 
 
 @pytest.mark.slow
