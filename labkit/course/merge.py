@@ -60,7 +60,8 @@ def best_copies(found: list[Saved]) -> dict[str, Saved]:
         done += sum(bool(answer.text) for answer in merged.answers)
         return done, len(theirs) if is_copy(saved) else -1, saved.path.stat().st_mtime
 
-    return {saved.lab.number: saved for saved in sorted(found, key=work)}
+    rivals = len({saved.lab.number for saved in found}) < len(found)
+    return {saved.lab.number: saved for saved in (sorted(found, key=work) if rivals else found)}
 
 
 def merge(saved: NotebookNode, text: NotebookNode) -> Merged:

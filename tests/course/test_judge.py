@@ -185,6 +185,7 @@ def course_statements(cells):
         ("f = lambda: a\na = 1\nb = 2", "f()", ["f = lambda: a", "a = 1"]),
         ("t = []\nf = lambda: 0\nf()", "t", ["t = []"]),
         ("t = []\ndef f(): t.append(1)\nf()", "t", ["t = []", "def f():\n    t.append(1)", "f()"]),
+        ("if 1: import random\nrandom.seed(0)", "random", ["if 1:\n    import random"]),
         ("a = 1\nb = 2", "%%time\nprint(a)", ["a = 1"]),
         ("a = 1\nb = 2", "globals()['b']", ["b = 2"]),
     ],

@@ -20,12 +20,18 @@ class Names:
     """Whatever these held before no longer matters."""
     binds: set[str] = field(default_factory=set)
     mutates: set[str] = field(default_factory=set)
+    imports: set[str] = field(default_factory=set)
+    defers: bool = False
+    """Whether it makes something that may run code later, such as a function."""
 
 
 def names_of(statement: ast.stmt) -> Names:
     names = Names(_reads([statement]), _replaces(statement))
     for node in _in_scope(statement):
         names.binds |= _bound_by(node)
+        if isinstance(node, IMPORTS):
+            names.imports |= _bound_by(node)
+        names.defers |= isinstance(node, DEFINITIONS | ast.Lambda)
     for node in ast.walk(statement):
         if isinstance(node, ast.Global):
             names.mutates.update(node.names)
@@ -35,6 +41,7 @@ def names_of(statement: ast.stmt) -> Names:
         code = "\n".join(string for string in strings if isinstance(string, str))
         names.reads.update(re.findall(r"\w+", code))
         names.binds |= seems_to_bind(code)
+        names.defers = True
     return names
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
@@ -36,7 +37,7 @@ class Step:
 
     @property
     def code(self) -> str:
-        lines = self.source.lstrip("\n").splitlines()
+        lines = self.source.split("\n")
         if not self.node or (self.node.end_lineno or 0) > len(lines):
             return self.source
         return "\n".join(lines[self.node.lineno - 1 : self.node.end_lineno])
@@ -63,9 +64,10 @@ def plan(job: Job) -> list[Step]:
 
 
 def _statements(cell: int, source: str, ours: bool, names: list[str]) -> list[Step]:
+    source = re.sub(r"\A\s*\n", "", source)  # IPython counts from the first line with text
     try:
         steps = []
-        for node in ast.parse(TransformerManager().transform_cell(source)).body:
+        for node in _parsed(source).body:
             if not ours and (name := _checked(node)) in names:  # lab 00 shows off a failing check
                 steps.append(Step(cell, source, names=Names({name}), judges=name))
             else:
@@ -73,6 +75,13 @@ def _statements(cell: int, source: str, ours: bool, names: list[str]) -> list[St
         return steps
     except (SyntaxError, ValueError, RecursionError, MemoryError, RuntimeError):
         return [Step(cell, source, names=Names(binds=seems_to_bind(source)))]
+
+
+def _parsed(source: str) -> ast.Module:
+    try:
+        return ast.parse(source)
+    except SyntaxError:
+        return ast.parse(TransformerManager().transform_cell(source))
 
 
 def _checked(node: ast.stmt) -> str:
@@ -125,9 +134,9 @@ def _with_further_verdicts(steps: list[Step], job: Job) -> Iterator[Step]:
 def _needed(steps: list[Step], *, all_learners: bool) -> list[Step]:
     """Going backwards, keep each statement that sets or changes a name which a kept one reads."""
     bodies: dict[str, list[Names]] = {}
-    modules = set().union(*(s.names.binds for s in steps if isinstance(s.node, IMPORTS)))
+    modules = set().union(*(step.names.imports for step in steps))
     for step in steps:
-        if not isinstance(step.node, IMPORTS) and _defers(step):
+        if step.names.defers:
             for name in step.names.binds:
                 bodies.setdefault(name, []).append(step.names)
 
@@ -156,11 +165,3 @@ def _needed(steps: list[Step], *, all_learners: bool) -> list[Step]:
             wanted -= step.names.replaces
             wanted.update(*(each.reads for each in involved))
     return kept[::-1]
-
-
-def _defers(step: Step) -> bool:
-    """Whether it makes something that may run code later. A magic may."""
-    nodes = ast.walk(step.node) if step.node else ()
-    return "get_ipython" in step.names.reads or any(
-        isinstance(node, DEFINITIONS | ast.Lambda) for node in nodes
-    )
