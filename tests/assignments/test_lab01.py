@@ -2,6 +2,8 @@ import pytest
 
 from tests.assignments.working import verdict, verdict_after
 
+pytestmark = pytest.mark.slow
+
 OTHER_WAYS = {
     "market_returns": """
 p = pd.read_csv(datasets.file_path("eu_stock_markets.csv"))

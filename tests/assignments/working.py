@@ -1,7 +1,8 @@
 """A learner's notebook in which an assignment is being written."""
 
+import inspect
 import warnings
-from functools import cache
+from functools import cache, partial
 
 import matplotlib.pyplot as plt
 
@@ -25,15 +26,22 @@ def _worked(number):
     return _run([lab.code[0], *lab.solutions.values()], {})
 
 
-def verdict(name, source):
-    """The verdict on this part, when every other part is the worked one."""
+def _with_part(name, source):
     namespace = dict(_worked(lab_of(name).number))
     del namespace[name]
-    return judge(name, _run([source], namespace), marking=True)
+    return _run([source], namespace)
+
+
+def verdict(name, source):
+    """The verdict on this part, when every other part is the worked one."""
+    return judge(name, _with_part(name, source), marking=True)
 
 
 def verdict_after(name, old, new):
     """The verdict on the worked part, after one change to it."""
     source = lab_of(name).solutions[name]
     assert old in source
-    return verdict(name, source.replace(old, new))
+    namespace = _with_part(name, source.replace(old, new))
+    if inspect.isfunction(namespace[name]):  # with no source, the slow search for a line is skipped
+        namespace[name] = partial(namespace[name])
+    return judge(name, namespace)
