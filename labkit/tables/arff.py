@@ -3,7 +3,8 @@
 import re
 from datetime import datetime
 
-from labkit.tables.grid import Row, require_few_cells
+from labkit.tables.files import require_few_cells
+from labkit.tables.grid import Row
 
 _QUOTED = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
 _COLUMN = rf"(?im)^[ \t]*@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\{{(?:{_QUOTED}|[^}}])*+\}}|.*)"

@@ -3,18 +3,11 @@
 import csv
 import re
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from contextlib import suppress
+from itertools import islice, pairwise, zip_longest
 
-from labkit.tables.grid import (
-    MAX_CELLS,
-    SAMPLE_ROWS,
-    Grid,
-    Row,
-    filled_rows,
-    fits,
-    require_few_cells,
-    usual_width,
-)
+from labkit.tables.files import MAX_CELLS, require_few_cells
+from labkit.tables.grid import SAMPLE_ROWS, Grid, Row, filled_rows, fits, usual_width
 from labkit.tables.notes import Guess
 from labkit.tables.numbers import is_number
 
@@ -24,9 +17,7 @@ _CELL = {
     SPACES: re.compile(r'"([^"]*)"(?!\S)|\'([^\']*)\'(?!\S)|(\S+)'),
     ALIGNED: re.compile(r'"([^"]*)"(?!\S)|(\S+(?: \S+)*)'),
 }
-_DECORATION = re.compile(
-    r"(?m)^[ \t]*+(```.*|(?=[-=+|: ]*[-=]{3})[-=+|: ]++\t*)$"
-)  # fences and rules
+_FENCE_OR_RULE = re.compile(r"(?m)^[ \t]*+(```.*|(?=[-=+|: ]*[-=]{3})[-=+|: ]++\t*)$")
 _SEVERAL_CELLS = re.compile(r"[-\d.,]*\d\.? [-\d.,]*\d\.?( .*)?|.*\S(  +|\t)\S.*")
 _NAME_ABOVE_DECIMALS = re.compile(r"(?=[^,]*,)[^\W\d][^,\n]*(?:\n-?\d+(?:,\d+)?)++")
 
@@ -35,7 +26,7 @@ def split_text(text: str, separator: str | None, skip: int, notes: list[str]) ->
     *skipped, text = f"{text}\n".split("\n", skip)
     if declared := re.match(r'"?sep=(.)"?[ \t]*\n', text, re.IGNORECASE):  # Excel's convention
         text, separator = text[declared.end() - 1 :], separator or declared[1]
-    text = "\n" * len(skipped) + _DECORATION.sub("", text)
+    text = "\n" * len(skipped) + _FENCE_OR_RULE.sub("", text)
     sample = [line[0] for line in islice(re.finditer(r"(?m)^(?=.*\S).*\n", text), SAMPLE_ROWS)]
     found = separator or _find_separator(sample)
     # Count before splitting, which costs a hundred bytes a cell.
@@ -91,19 +82,13 @@ def _find_separator(lines: list[str]) -> str:
 
 
 def _needed_gutters(sample: list[str], lines: list[str]) -> list[int]:
-    """The places that are blank in every line, if only they give all lines the same cells.
-
-    A lone space may stand both within a cell and, after a column's longest cell, between two.
-    """
+    """Where the columns start, if a lone space stands both within cells and between them."""
     if any(_agreeing_rows(_trial_split(sample, blanks)) == len(sample) for blanks in _CELL):
         return []
-    heading, *body = filter(str.strip, lines)
-    inked = {i for line in body for i, letter in enumerate(line) if not letter.isspace()}
-    used = inked | {i for i, letter in enumerate(heading) if not letter.isspace()}
-    starts = sorted(i for i in used if i - 1 not in used)
-    # A word with nothing below it, such as (cm), belongs to the name on its left.
-    spans = pairwise([*starts, max(used) + 1])
-    gutters = [start for start, end in spans if not inked.isdisjoint(range(start, end))]
+    # "x" marks a place with data, and "h" one with just a heading, such as the (cm) after a name.
+    places = zip_longest(*filter(str.strip, lines), fillvalue=" ")
+    ink = "".join("x" if "".join(p[1:]).strip() else "h" if p[0].strip() else " " for p in places)
+    gutters = [column.start() for column in re.finditer("h*x[hx]*", ink)]
     rows = _trial_split([_widened(line, gutters) for line in sample], ALIGNED)
     is_clean = all(len(row.cells) == len(gutters) and not _is_unsplit([row]) for row in rows)
     return gutters if is_clean and len(gutters) > 1 and "  " in "".join(sample) else []
@@ -115,11 +100,9 @@ def _widened(line: str, gutters: list[int]) -> str:
 
 def _trial_split(lines: list[str], separator: str) -> list[Row]:
     rows: list[Row] = []
-    try:
-        for number, cells in _split(lines, separator):
-            rows += filled_rows([(number, cells)])
-    except ValueError:
-        pass  # the sample may end inside a quoted cell; a real fault recurs in the full split
+    with suppress(ValueError):  # the sample may end inside a quote; a real fault recurs later
+        for numbered_cells in _split(lines, separator):
+            rows += filled_rows([numbered_cells])
     return rows
 
 

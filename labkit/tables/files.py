@@ -1,4 +1,4 @@
-"""From a path to the bytes of one table, and from bytes to text."""
+"""From a path to the bytes of one table and on to text, within the limits on size."""
 
 import gzip
 import logging
@@ -12,7 +12,7 @@ from bs4 import UnicodeDammit
 
 from labkit.wording import listed
 
-MAX_BYTES = 100_000_000
+MAX_BYTES, MAX_CELLS = 100_000_000, 10_000_000
 ZIP, GZIP, OLD_EXCEL = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
 _INVISIBLE = re.compile(r"[\0\x1a\u200b\ufeff]|\x1b\[[\d;]*m")  # padding, marks and colours
 _MARKUP = re.compile(r'\s*(\[\s*[\[{]|\{\s*"|\{\\rtf|<[!?]|<html|<table|%PDF)', re.IGNORECASE)
@@ -34,6 +34,11 @@ def read_bytes(path: Path) -> bytes:
     if len(contents) > MAX_BYTES:
         raise ValueError(f"it is larger than the limit of {MAX_BYTES // 10**6} MB. Take a sample.")
     return contents
+
+
+def require_few_cells(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise ValueError(f"it has more than the limit of {MAX_CELLS:,} cells. Take a sample.")
 
 
 def _unpacked(contents: bytes) -> bytes:

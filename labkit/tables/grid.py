@@ -1,10 +1,9 @@
 """A file's cells as text, before anything is known about what they mean."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import NamedTuple
 
-MAX_CELLS, SAMPLE_ROWS = 10_000_000, 300
+SAMPLE_ROWS = 300
 
 
 class Row(NamedTuple):
@@ -12,8 +11,7 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-@dataclass
-class Grid:
+class Grid(NamedTuple):
     rows: list[Row]
     separator: str | None = None  # None for a workbook
 
@@ -22,11 +20,6 @@ def filled_rows(numbered_cells: Iterable[tuple[int, list[str]]]) -> list[Row]:
     """The rows that hold something, without the spaces around their cells."""
     rows = (Row(line, [cell.strip() for cell in cells]) for line, cells in numbered_cells)
     return [row for row in rows if any(row.cells)]
-
-
-def require_few_cells(cells: int) -> None:
-    if cells > MAX_CELLS:
-        raise ValueError(f"it has more than the limit of {MAX_CELLS:,} cells. Take a sample.")
 
 
 def usual_width(rows: list[Row]) -> int:

@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from itertools import pairwise
 
 from labkit.tables.delimited import ALIGNED, SPACES
 from labkit.tables.grid import Grid, Row, fits
+from labkit.tables.missing import is_missing_number
 from labkit.tables.notes import Guess
 from labkit.tables.profile import Profile, is_value
 from labkit.wording import counted, listed, quoted
@@ -25,21 +27,20 @@ def split_header(
     top = rows[:_MOST_TITLE_ROWS]
     has_spaces = grid.separator in (SPACES, ALIGNED)
     start = _preamble_length(top, profile)
-    candidates = list(enumerate(top))[start:]
-    first_data = next((i for i, r in candidates if profile.is_full(r) and profile.is_data(r)), None)
+    full = [i for i, row in enumerate(top) if i >= start and profile.is_full(row)]
+    first_data = next((i for i in full if profile.is_data(top[i])), None)
     above = top[:first_data]
     if above and first_data is not None:
         _name_row_labels(above[-1], top[first_data:], profile, has_spaces)
-    at = _header_index(above, profile, start, has_spaces)
-    if at is None:
-        at = _first_record(above, profile) if first_data else 0
-        has_header = bool(header)
+    at = _header_index(above, start, profile, has_spaces)
+    has_header = at is not None if header is None else header
+    if at is None:  # a short or ragged row of numbers is no title
+        records = (i for i, r in enumerate(above) if _mostly(is_value, r) or profile.recurs(r, 0))
+        at = next(records, len(above)) if first_data else 0
         if at and header is None and rows[at].line == rows[at - 1].line + 1:
             _doubt_title(rows[at - 1], profile.width, has_spaces, notes)
-    else:
-        has_header = header is not False
-        if header is None:
-            _note_doubt(rows[at], profile, first_data is None and len(rows) > at + 1, notes)
+    elif header is None:
+        _note_doubt(rows[at], profile, first_data is None and len(rows) > at + 1, notes)
     if at:
         title = " ".join(filter(None, rows[0].cells))
         notes.append(f"Skipped {counted(at, 'line')} above the table: {quoted(title)}.")
@@ -49,18 +50,15 @@ def split_header(
     names, body = rows[at].cells, rows[at + 1 :]
     _require_width(rows[at], profile.width)
     if body and _is_units(body[0], profile):
-        notes.append(
-            f"Skipped line {body[0].line} as units: {listed(filter(None, body[0].cells))}."
-        )
-        body = body[1:]
+        units = body.pop(0)
+        notes.append(f"Skipped line {units.line} as units: {listed(filter(None, units.cells))}.")
     return names[: profile.width], body
 
 
 def column_names(header: list[str]) -> list[str]:
     """A name of its own for each column: the second ISE is "ISE 2"."""
     given = [" ".join(cell.split()) for cell in header]
-    if given[0].startswith("#") and given[0][1:].strip()[:1].isalpha():
-        given[0] = given[0][1:].strip()
+    given[0] = re.sub(r"^# ?(?=[^\W\d_])", "", given[0])  # a header written as a comment
     names: dict[str, None] = {}
     seen: Counter[str] = Counter()
     for number, cell in enumerate(given, 1):
@@ -85,7 +83,7 @@ def _preamble_length(top: list[Row], profile: Profile) -> int:
     return 0
 
 
-def _header_index(above: list[Row], profile: Profile, start: int, has_spaces: bool) -> int | None:
+def _header_index(above: list[Row], start: int, profile: Profile, has_spaces: bool) -> int | None:
     """The full row with most names. Of equals the last, unless that may be a row of rare levels."""
     full = [i for i, row in enumerate(above) if i >= start and profile.is_full(row)]
     best = full[0] if full else None
@@ -97,19 +95,13 @@ def _header_index(above: list[Row], profile: Profile, start: int, has_spaces: bo
 
 
 def _could_be_names(row: Row, profile: Profile) -> bool:
-    units = sum(bool(_UNIT.fullmatch(cell)) for cell in row.cells)
-    if not profile.is_full(row) or 2 * units > sum(map(bool, row.cells)):
+    if not profile.is_full(row) or _mostly(_UNIT.fullmatch, row):
         return False
     return profile.is_numbering(row) or not any(is_value(row.cells[i]) for i in profile.numeric)
 
 
-def _first_record(above: list[Row], profile: Profile) -> int:
-    """Where data without a header start: a short or ragged row of numbers is not a title."""
-    for i, row in enumerate(above):
-        cells = list(filter(None, row.cells))
-        if 2 * sum(map(is_value, cells)) > len(cells) or profile.recurs(row, 0):
-            return i
-    return len(above)
+def _mostly(test: Callable[[str], object], row: Row) -> bool:
+    return 2 * sum(bool(test(cell)) for cell in row.cells if cell) > sum(map(bool, row.cells))
 
 
 def _name_row_labels(row: Row, body: list[Row], profile: Profile, has_spaces: bool) -> None:
@@ -117,12 +109,9 @@ def _name_row_labels(row: Row, body: list[Row], profile: Profile, has_spaces: bo
     if len(row.cells) != profile.width - 1 or len(row.cells) < 2 or any(map(is_value, row.cells)):
         return
     labels = [each.cells[0] for each in body]
-    are_labels = (
-        0 not in profile.numeric
-        or labels[:3] == ["1", "2", "3"]
-        or (has_spaces and all(map(str.isdigit, labels)))
-    )
-    if are_labels and len(set(labels)) == len(labels) > 2 and body[0].line == row.line + 1:
+    are_numbers = labels[:3] == ["1", "2", "3"] or (has_spaces and all(map(str.isdigit, labels)))
+    are_labels = len(set(labels)) == len(labels) > 2 and (are_numbers or 0 not in profile.numeric)
+    if are_labels and body[0].line == row.line + 1:
         row.cells.insert(0, "")
 
 
@@ -152,11 +141,10 @@ def _note_doubt(row: Row, profile: Profile, no_evidence: bool, notes: list[str])
 
 
 def _is_units(row: Row, profile: Profile) -> bool:
-    if set(row.cells) <= {"-", ""}:
-        return True
-    if not profile.numeric or not fits(row, profile.width) or profile.is_data(row):
+    """Whether it has no number and looks like units, or has words above several numeric columns."""
+    if not fits(row, profile.width) or any(map(is_value, row.cells)):
         return False
-    if any(map(is_value, row.cells)) or not any(row.cells[i] for i in profile.numeric):
-        return False
-    words = [row.cells[i] for i in range(profile.width) if i not in profile.numeric]
-    return len(profile.numeric) > 1 or all(word[:1] in "([-" for word in words)
+    words = sum(not is_missing_number(row.cells[i]) for i in profile.numeric)
+    return (
+        set(row.cells) <= {"-", ""} or words > 1 or (words == 1 and _mostly(_UNIT.fullmatch, row))
+    )

@@ -18,12 +18,9 @@ def is_missing_number(cell: str) -> bool:
 def missing_words(cells: Collection[str]) -> set[str]:
     missing = {cell for cell in cells if _ANYWHERE.fullmatch(cell)}
     others = set(cells) - missing
-    if others and all(re.fullmatch("[A-Z]{2,4}", cell) for cell in others) and _are_codes(others):
+    are_codes = all(re.fullmatch("[A-Z]{2,4}", cell) for cell in others)
+    if are_codes and any(len(cell) == 2 for cell in others - {"NO"}):
         missing.discard("NA")  # North America, or Namibia
     if len(others) > 2 and all(cell[0].isalnum() for cell in others - {"-"}):
         missing |= others & {"-"}  # beside "+" or a lone tick, a dash is a level
     return missing
-
-
-def _are_codes(cells: set[str]) -> bool:
-    return any(len(cell) == 2 for cell in cells - {"NO"})

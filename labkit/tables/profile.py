@@ -70,10 +70,8 @@ class Profile:
         steps = {after - before for before, after in pairwise(names)}
         are_new = 2 * sum(self.recurs(row, i) for i in columns) <= len(columns)
         if steps == {1} and names[0] == 0:
-            has_decimals = any("." in cell for cell in self.counts[0])
-            return (
-                len(names) > 4 or not row.cells[0] or (are_new and (len(names) > 2 or has_decimals))
-            )
+            is_unlikely = len(names) > 2 or any("." in cell for cell in self.counts[0])
+            return len(names) > 4 or not row.cells[0] or (are_new and is_unlikely)
         are_years = steps <= {1, 5, 10} and 1900 <= names[0] < names[-1] <= 2100
         is_scale = len(names) > 3 and 100 <= names[0] < names[-1]
         return are_new and len(steps) == 1 and (are_years or is_scale)

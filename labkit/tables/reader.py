@@ -1,6 +1,7 @@
 """From a file to a DataFrame: split it into cells, find the table, and type each column."""
 
-import codecs
+import encodings
+import re
 import warnings
 from collections.abc import Collection
 from dataclasses import replace
@@ -48,20 +49,27 @@ def read_table(
     sheet      the name of a workbook's sheet
     encoding   such as "cp1252"
     """
-    _check_arguments(header, skip, sep, decimal, encoding)
+    for name, value, is_valid, wanted in [
+        ("header", header, isinstance(header, bool), "True or False"),  # pandas's 0 means True
+        ("skip", skip, isinstance(skip, int) and skip >= 0, "a number of lines"),
+        ("sep", sep, re.fullmatch(r'[^"\r\n]', str(sep)), "one character, and no quote"),
+        ("decimal", decimal, decimal in (".", ","), "'.' or ','"),
+        ("encoding", encoding, encodings.search_function(str(encoding).lower()), "a known one"),
+    ]:
+        if value is not None and not is_valid:
+            raise ValueError(f"{name} must be {wanted}, not {value!r}.")
     path = Path(path).expanduser()
     notes: list[str] = []
     reader = ColumnReader(decimal, _as_set(missing), _as_set(text), day_first, notes)
     try:
         contents = read_bytes(path)
-        source = (
-            None if contents.startswith((ZIP, OLD_EXCEL)) else as_text(contents, encoding, notes)
-        )
-        if source and is_arff(source):  # it declares what other formats leave to be guessed
+        is_workbook = contents.startswith((ZIP, OLD_EXCEL))
+        source = "" if is_workbook else as_text(contents, encoding, notes)
+        if is_arff(source):  # it declares what other formats leave to be guessed
             names, rows, categorical = split_arff(source)
             table = replace(reader, decimal=".", text=reader.text | categorical).read(names, rows)
         else:
-            if source is None:
+            if is_workbook:
                 grid = split_workbook(contents, sheet, sep, skip, notes)
             else:
                 grid = split_text(source, sep, skip, notes)
@@ -76,23 +84,6 @@ def read_table(
             warnings.warn(note, GuessWarning, stacklevel=2)
     table.attrs["notes"] = list(map(str, notes))
     return table
-
-
-def _check_arguments(
-    header: bool | None, skip: int, sep: str | None, decimal: str | None, encoding: str | None
-) -> None:
-    if header is not None and not isinstance(header, bool):  # pandas's header=0 means True
-        raise ValueError(f"header must be True or False, not {header!r}.")
-    if not isinstance(skip, int) or skip < 0:
-        raise ValueError(f"skip must be a number of lines, not {skip!r}.")
-    if sep is not None and (len(sep) != 1 or sep in '"\r\n'):
-        raise ValueError(f"sep must be one character, and not a quote or a line end; got {sep!r}.")
-    if decimal not in (None, ".", ","):
-        raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
-    try:
-        codecs.lookup(encoding or "utf-8")
-    except LookupError:
-        raise ValueError(f"There is no encoding {encoding!r}; try 'utf-8' or 'cp1252'.") from None
 
 
 def _as_set(cells: str | Collection[str]) -> set[str]:

@@ -24,11 +24,17 @@ def without_totals(
     """What `read` makes of the rows that are data, indexed by their lines."""
     labelled = _labelled_feet(rows)
     table = read([row for row in rows if row.line not in labelled])
-    subtotals = _subtotals(table)
-    table = table.drop(subtotals)
+    numbers, text = table.select_dtypes("number").astype(float), table.select_dtypes("str")
+    labels = list(filter(_LABEL.search, map(str, set(text.to_numpy().flat))))
+    subtotals: list[int] = []  # such as "Clay Total": each sums up the rows since the last
+    for line in table.index[text.isin(labels).any(axis="columns")] if labels else []:
+        above = numbers.loc[max(subtotals, default=0) + 1 : line - 1]
+        if len(above) + len(subtotals) < 2 or not _sums_up(numbers.loc[line], above, True):
+            break
+        subtotals.append(line)
+    table, numbers, text = (each.drop(subtotals) for each in (table, numbers, text))
     if totals := sorted([*labelled, *subtotals]):
         notes.append(f"Skipped {counted(len(totals), 'line')} of totals, from line {totals[0]}.")
-    numbers, text = table.select_dtypes("number").astype(float), table.select_dtypes("str")
     for end in range(max(_FEWEST_ABOVE, len(table) - _MOST_AT_FOOT), len(table)):
         is_sum = _sums_up(numbers.iloc[end], numbers.iloc[:end], is_labelled=False)
         if is_sum and not (text.iloc[:end] == text.iloc[end]).any(axis=None):
@@ -51,19 +57,6 @@ def _labelled_feet(rows: list[Row]) -> set[int]:
     others = (cell for row in rows if found and row.line not in found for cell in row.cells)
     labels = set(found.values()).difference(others)
     return {line for line, label in found.items() if label in labels}
-
-
-def _subtotals(table: pd.DataFrame) -> list[int]:
-    """The lines, labelled such as "Clay Total", that sum up the rows since the last of them."""
-    numbers, text = table.select_dtypes("number").astype(float), table.select_dtypes("str")
-    labels = list(filter(_LABEL.search, map(str, set(text.to_numpy().flat))))
-    found: list[int] = []
-    for line in table.index[text.isin(labels).any(axis="columns")] if labels else []:
-        above = numbers.loc[found[-1] + 1 if found else 0 : line - 1]
-        if len(above) + len(found) < 2 or not _sums_up(numbers.loc[line], above, is_labelled=True):
-            break
-        found.append(line)
-    return found
 
 
 def _sums_up(row: pd.Series, above: pd.DataFrame, is_labelled: bool) -> bool:

@@ -7,8 +7,8 @@ from zipfile import ZipFile
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from labkit.tables.delimited import split_text
-from labkit.tables.files import ZIP
-from labkit.tables.grid import Grid, filled_rows, require_few_cells
+from labkit.tables.files import ZIP, require_few_cells
+from labkit.tables.grid import Grid, filled_rows
 from labkit.tables.notes import Guess
 from labkit.wording import listed, quoted
 
