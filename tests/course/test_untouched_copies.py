@@ -5,6 +5,7 @@ from labkit.course.refresh import execute
 from tests.notebook_tools import EVERY_LAB, printed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lab", EVERY_LAB)
 def test_run_all_ends_well_and_passes_nothing(lab):
     notebook = learner_copy(lab)
@@ -13,4 +14,4 @@ def test_run_all_ends_well_and_passes_nothing(lab):
     assert "✓" not in text
     for name in lab.solutions:
         assert f"`{name}` is not attempted" in text
-    assert ("This cell waits on" in text) == bool(lab.solutions)
+    assert ("This cell waits on" in text) == any("ready(" in source for source in lab.code)
