@@ -10,7 +10,7 @@ from labkit.exercises.repair.edit import Change, Edit, applied, expression
 from labkit.exercises.repair.survey import Site, Survey
 
 RULES = {
-    swaps.operators: "Look at the operators on this line: is each the right one, the right way round?",
+    swaps.operators: "Is each operator on this line the right one, and the right way round?",
     swaps.tests: "Does the test on this line pick out exactly the cases that you mean?",
     swaps.brackets: "Is this line worked out in the order that you mean? Look at its brackets.",
     swaps.numbers: "Look at the numbers and sizes on this line: is each the one that you need?",
