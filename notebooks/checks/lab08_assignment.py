@@ -79,7 +79,6 @@ THREE_SETS = Exercise(
             np.array(list("aabcabbcab")),
         )
     },
-    allows=("sklearn.preprocessing", "sklearn.utils"),
 )
 
 
