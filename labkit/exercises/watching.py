@@ -146,9 +146,10 @@ def _full_name(frame: FrameType) -> str:
         return code.co_filename
     module, name = frame.f_globals.get("__name__", ""), code.co_name
     if module.startswith(("sklearn", "labkit")):
-        inside = frame.f_locals.get("func") if "func" in code.co_freevars else None
-        if "self" in frame.f_locals:
-            inside = type(frame.f_locals["self"])
+        held = frame.f_locals
+        inside = held.get("func") if "func" in code.co_freevars else None
+        if "self" in held or "fit_method" in held:
+            inside = type(held.get("self", held.get("estimator")))
         if inside is not None:
             module, name = inside.__module__, inside.__name__
     return f"{module}.{name}"
