@@ -111,7 +111,7 @@ TOTAL_COST = Exercise(
 
 def _fit_cases(rng: Generator) -> Iterator[Arguments]:
     """The first runs out of epochs, and the others converge."""
-    settings = [(4, 2, 0.5, 1e-9, 2), (9, 3, 0.8, 0.01, 60), (12, 4, 0.3, 0.02, 60)]
+    settings = [(4, 2, 0.5, 1e-9, 2), (9, 3, 0.8, 0.01, 60), (12, 4, 0.3, 0.002, 90)]
     for n, M, strength, tolerance, max_epochs in settings:
         X = with_bias(numbers(rng, n, M, low=-1, high=2))
         y = unbalanced_labels(rng, n, ["ash", "elm", "oak"])
