@@ -39,8 +39,7 @@ def report(folder: Path, *, assignments: bool | None = None) -> Iterator[str]:
             else:
                 summary, details = _why_not(lab, folder, copies, unreadable), []
             yield f"{lab.path.stem:{width}}  {summary}"
-            for detail in details:
-                yield textwrap.fill(detail, 100, initial_indent=" " * 4, subsequent_indent=" " * 8)
+            yield from details
     for path, cause in unreadable.items():
         yield f"{path.name} could not be checked: {cause}"
 
@@ -82,13 +81,20 @@ def _lines(saved: Saved, judgement: Judgement) -> list[str]:
             everything = len(names) == len(verdicts) and label != WRONG
             parts.append(f"{label}: {'all' if everything else ', '.join(names)}")
     renamed = f" (in {saved.path.name})" if saved.path.name != saved.lab.path.name else ""
-    reasons: dict[str, list[str]] = {}
+    reasons = defaultdict(list)
     for name in wrong + unjudged:
-        reasons.setdefault(verdicts[name].reason, []).append(name)
+        # Where the mistake has no name, the example that fails is the reason.
+        example = "" if verdicts[name].mistake else verdicts[name].text.partition("\n")[2]
+        reasons[example or verdicts[name].reason].append(name)
     details = [f"{', '.join(names)}: {reason}" for reason, names in reasons.items()]
     details += [f"Note: {note}." for note in judgement.notes]
     if absent := absent_from(saved.notebook, waiting):
         details.append(
             f"Your copy lacks {', '.join(absent)}: `labkit update` adds what is missing."
         )
-    return ["; ".join(parts) + renamed, *details]
+    return ["; ".join(parts) + renamed, *map(_indented, details)]
+
+
+def _indented(detail: str) -> str:
+    lines = [textwrap.fill(line, 92) for line in detail.split("\n")]
+    return " " * 4 + "\n".join(lines).replace("\n", "\n" + " " * 8)

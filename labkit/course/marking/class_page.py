@@ -123,11 +123,10 @@ def _summary(works: list[Work]) -> str:
         f"</i>{n}</div>"
         for n in range(most + 1)
     )
-    complete = sum(_passed(work) == len(work.verdicts) for work in works)
     return (
         f"<div class=facts><div><b>{len(works)}</b>handed it in</div>"
         f"<div><b>{median(map(_passed, works)):g} of {most}</b>exercises passed, the median</div>"
-        f"<div><b>{complete}</b>passed them all</div>"
+        f"<div><b>{counts[most]}</b>passed them all</div>"
         f"<div><div class=histogram>{bars}</div>students, by exercises passed</div></div>"
     )
 

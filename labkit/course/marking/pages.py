@@ -76,7 +76,8 @@ def diagnosis(verdict: Verdict) -> str:
     """The student's code, and what `check` says of it."""
     shown = {"output_type": "display_data", "data": {"text/html": verdict.html}}
     said = rendering.outputs([shown]) or f"<p>{sentence(verdict.reason)}</p>"
-    return (rendering.code(verdict.code) if verdict.code else "") + said
+    is_listed = "\n→ " in verdict.text  # with an arrow at the faulty line
+    return (rendering.code(verdict.code) if verdict.code and not is_listed else "") + said
 
 
 def status(name: str) -> str:

@@ -116,12 +116,13 @@ def _work(student: str, handed: HandedIn, attempts: list[Attempt], settings: Set
     judgement = _judgement(student, job, handed, attempt, settings)
 
     name = attempt.upload.own_name
+    lacks = "the assignment" if unseen == lab.assignment else ", ".join(unseen)
     remarks = {
         "late": attempt.upload.late,
         f"marked {name}, the latest of {len(attempts)} attempts": len(attempts) > 1,
         "this is the course's worked notebook, with its solutions": edition.solved,
         "the notebook is as it was handed out": attempt.is_untouched and not edition.solved,
-        f"this copy was made without {', '.join(unseen)}, so it is out of less": bool(unseen),
+        f"this copy was made without {lacks}, so it is out of fewer points": bool(unseen),
     }
     notes = [remark for remark, holds in remarks.items() if holds] + judgement.notes
     causes = (v.mistake for v in judgement.verdicts.values() if v.status == NOT_JUDGED)
@@ -185,7 +186,8 @@ def _answers(attempt: Attempt, assignments: bool) -> Iterator[Written]:
             answer = earlier if earlier and not current.text else current
             text = answer.text[:LONGEST_ANSWER]
             question, _, rubric = answer.question.partition("**Rubric**")
-            good = f"{rubric.strip()}\n\n{lab.answers[number]}".strip()
+            rubric = rubric and f"Rubric, a point for each:\n{rubric.strip()}\n\n"
+            good = rubric + lab.answers[number]
             yield Written(number, question.strip(), good, text, points_of(lab)[role])
         elif earlier or (unasked and role in given):
             question = (
@@ -200,6 +202,8 @@ def _saved_outputs(attempt: Attempt) -> dict[str, str]:
     for placed in attempt.merged.cells:
         if placed.exercise in attempt.lab.assignment:
             with suppress(LookupError, TypeError, AttributeError):  # outputs of no known form
-                html = rendering.outputs(placed.cell.get("outputs", [])[:20])
+                saved = placed.cell.get("outputs", [])[:20]
+                results = [o for o in saved if "traceback" not in o and o.get("name") != "stderr"]
+                html = rendering.outputs(results)
                 shown[placed.exercise] = html if len(html) < LONGEST_OUTPUTS else ""
     return shown

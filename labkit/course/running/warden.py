@@ -148,7 +148,7 @@ class Watch:
                 if "step" in event:
                     self.at, self.spent = event["step"], 0.0
                 elif "note" in event:
-                    self.notes[event["note"]] = None
+                    self.notes[event["note"][:300]] = None
                 else:
                     found[self.at] = Verdict(**event["verdict"])
         except (EOFError, OSError, ValueError, psutil.Error):

@@ -185,6 +185,8 @@ def test_an_assignment_counts_and_a_slip_beneath_it_costs_only_itself(tmp_path):
         "crash": solved("01", assignments=True, **{table_part: crash}),
         "first release": first_release("01"),
     }
+    traceback = v4.new_output("error", ename="E", evalue="", traceback=["most recent call last"])
+    cell_of(notebooks["crash"], table_part).outputs = [traceback]
     cell_of(notebooks["slip"], "answer-1-4").source = "The plain model is best."
     cell_of(notebooks["first release"], "answer-1-4").source = "I would use weight alone."
     for student, notebook in notebooks.items():
@@ -196,10 +198,11 @@ def test_an_assignment_counts_and_a_slip_beneath_it_costs_only_itself(tmp_path):
     assert marks["slip"]["points"] == str(everything - 2)
     assert marks["slip"]["out_of"] == str(everything + 3 + len(LAB.rubric))
     assert marks["first release"]["out_of"] == str(FULL + 4)
-    assert LAB.assignment[0] in marks["first release"]["note"]
+    assert "without the assignment" in marks["first release"]["note"]
     rows = {(r["student"], r["exercise"]): r for r in table(tmp_path / "out" / "exercises.csv")}
     assert rows["crash", table_part]["status"] == "wrong"
     assert "recrods" in rows["crash", table_part]["mistake"]
+    assert "most recent" not in (tmp_path / "out" / "feedback" / "crash.html").read_text("utf-8")
     answers = {r["student"]: r for r in table(tmp_path / "out" / "answers.csv") if r["answer"]}
     assert answers["slip"]["good_answer"].count("•") == len(LAB.rubric)
     assert "mpg" in answers["first release"]["question"]
