@@ -28,8 +28,11 @@ def _outline(source: str) -> list[str]:
 def _imports(cells: Iterable[str]) -> dict[str, str]:
     """Each imported name, and a line that imports it alone."""
     lines = {}
-    for node in (node for source in cells if "import" in source for node in _parsed(source)):
-        if isinstance(node, ast.Import | ast.ImportFrom):
+    statements = [node for source in cells if "import" in source for node in _parsed(source)]
+    for node in statements:
+        if isinstance(node, ast.If | ast.Try):  # as Keras is imported
+            statements += node.body
+        elif isinstance(node, ast.Import | ast.ImportFrom):
             start = f"from {node.module} " if isinstance(node, ast.ImportFrom) else ""
             for alias in node.names:
                 name = alias.asname or alias.name.partition(".")[0]
