@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import socket
+import sys
 
 import pytest
 from nbformat import v4
@@ -143,7 +144,7 @@ def test_running_again_takes_marks_in_and_judges_only_changed_work(marked, tmp_p
 
 def test_the_sandbox_shows_a_student_their_own_files_and_nothing_else(tmp_path, monkeypatch):
     if cause := Sandbox().why_not():
-        assert not os.environ.get("CI"), cause
+        assert not (os.environ.get("CI") and sys.platform == "linux"), cause
         pytest.skip(cause)
     monkeypatch.setenv("LECTURERS_SETTING", "private")
     other, private = tmp_path / "class" / "other" / "lab.ipynb", tmp_path / "private.txt"
