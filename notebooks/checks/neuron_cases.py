@@ -7,9 +7,9 @@ from labkit.arrays import Floats, with_bias
 from labkit.exercises.cases import numbers, unbalanced_labels
 
 
-def rows(rng: Generator, count: int, attributes: int) -> Floats:
+def rows(rng: Generator, count: int, features: int) -> Floats:
     """Rows with their bias. No other value is 0 or 1, which would hide a missing factor."""
-    return with_bias(numbers(rng, count, attributes, low=-1.5, high=2.5) + 0.03)
+    return with_bias(numbers(rng, count, features, low=-1.5, high=2.5) + 0.03)
 
 
 def weights(rng: Generator, *shape: int) -> Floats:

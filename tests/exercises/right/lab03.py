@@ -56,8 +56,7 @@ def naive_bayes(train, test, levels, a):
         return len(own) * math.prod((n + a) / (len(own) + a * v) for n, v in zip(matches, levels))
 
     kept = [i for i, row in enumerate(test) if all(row[:d] <= levels)]
-    # Exact ties go to the last class here, so this passes only if the cases have none.
-    predicted = [max((score(test[i], c), float(c)) for c in set(train[:, d]))[1] for i in kept]
+    predicted = [min((-score(test[i], c), float(c)) for c in set(train[:, d]))[1] for i in kept]
     return [predicted, kept, error_rate(test[kept, d], predicted) if len(test[0]) > d else None]
 
 
