@@ -11,7 +11,14 @@ from labkit.exercises.exercise import Arguments, Exercise
 def _vectors(rng: Generator) -> list[Arguments]:
     """Of each sign and close together, with the largest and the smallest at each end."""
     rising = np.sort(rng.choice(np.arange(10, 99), 4, replace=False)) / 100
-    ends = [rising, rising[::-1], -rising, -rising[::-1], rising[[1, 0, 2, 3]] + 5]
+    ends = [
+        rising,
+        rising[::-1],
+        -rising,
+        -rising[::-1],
+        rising[[1, 0, 3, 2]],
+        rising[[3, 0, 2, 1]] + 5,
+    ]
     return [(v,) for v in [np.array([4.0, 9.0, 2.0, 5.0]), numbers(rng, 7, low=-9), *ends]]
 
 

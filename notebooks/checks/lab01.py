@@ -13,12 +13,12 @@ from labkit.exercises.reference import right
 
 def _two_vectors(rng: Generator) -> Iterator[Arguments]:
     yield np.array([1.0, 2.0, 5.0]), np.array([4.0, 3.0, 8.0])
-    yield numbers(rng, 6), numbers(rng, 6)
-    yield numbers(rng, 9, low=-9, high=3), numbers(rng, 9, low=-9, high=3)
-    yield numbers(rng, 4, low=20, high=60), numbers(rng, 4, low=-90, high=-40)
+    yield numbers(rng, 6), -numbers(rng, 6)
+    yield numbers(rng, 9, low=-9, high=3) + 0.05, numbers(rng, 9, low=-9, high=3)
+    yield numbers(rng, 4, low=20, high=60), numbers(rng, 4, low=40, high=90)
 
 
-ZEROS = {"there are zeros and repeats": (np.array([0.0, 1, 2, 1]), np.array([2.0, 1, 0, 1]))}
+ZEROS = {"there are zeros and repeats": (np.array([0.0, 0, 1, 3]), np.array([2.0, -1, 0, -1]))}
 
 ADD_BIAS = Exercise(
     "add_bias",

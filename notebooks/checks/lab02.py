@@ -154,7 +154,10 @@ FIT_LOGISTIC = Exercise(
             _descent(lambda w, X, t: right.gradient(0 * w, X, t))
         ),
     },
-    edge_cases={"there is one row": (*_ONE_ROW, 0.5, 2)},
+    edge_cases={
+        "there is one row": (*_ONE_ROW, 0.5, 4),
+        "equal rows have different targets": (np.ones((4, 2)), np.array([0.0, 0, 1, 0]), 0.5, 3),
+    },
     parts=("w", "costs"),
 )
 
@@ -185,7 +188,7 @@ PREDICT_ONE_VS_ALL = Exercise(
     "predict_one_vs_all",
     cases=lambda rng: [
         (weights(rng, m + 1, classes), rows(rng, n, m))
-        for n, m, classes in [(4, 1, 3), (15, 3, 5), (25, 4, 3)]
+        for n, m, classes in [(4, 1, 3), (20, 3, 5), (25, 6, 8)]
     ],
     hints=[
         "`X @ W` has a row for each sample and a column for each class.",

@@ -27,7 +27,7 @@ def test_a_learner_errs_then_passes_and_moves_a_slider(tmp_path):
 
         exercise = page.locator(".jp-CodeCell", has_text="def as_column")
         rewrite(page, exercise, "def as_column(v):\n    return v.reshape(1, -1)")
-        expect(notebook).to_contain_text("You made a row")
+        expect(notebook).to_contain_text("That is a row")
         rewrite(page, exercise, "def as_column(v):\n    return v[:, None]")
         expect(notebook).to_contain_text("as_column passed")
 
