@@ -136,7 +136,7 @@ INERTIA = Exercise(
         "Square `X - centres[labels]`, and add up all of its entries.",
     ],
     mistakes={
-        "That is the sum of the distances. Inertia adds their squares.": (
+        "You add up the distances. Inertia adds their squares.": (
             lambda X, labels, centres: np.linalg.norm(X - centres[labels], axis=1).sum()
         ),
         "Each point is measured to its nearest centre. Use the one that its label names.": (
