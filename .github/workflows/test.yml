@@ -11,7 +11,9 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    container: python:3.11-bookworm # Debian, whose chromium is a plain package
+    container:
+      image: python:3.11-bookworm # Debian, whose chromium is a plain package
+      options: --privileged # bubblewrap makes namespaces and mounts, which Docker forbids by default
     timeout-minutes: 40
     steps:
       - uses: actions/checkout@v4

@@ -30,6 +30,12 @@ def add_commands(commands: argparse._SubParsersAction) -> None:
         "--out", type=Path, required=True, metavar="DIR", help="where the marks and pages go"
     )
     grade.add_argument(
+        "--lab",
+        action="append",
+        default=[],
+        help="mark only this lab; may be repeated (default: every lab that somebody has begun)",
+    )
+    grade.add_argument(
         "--no-assignments",
         action="store_false",
         dest="assignments",
@@ -65,6 +71,7 @@ def _grade(options: argparse.Namespace) -> None:
     summary = grade(
         options.submissions,
         options.out,
+        only=options.lab,
         assignments=options.assignments,
         trust=options.trust,
         seconds=options.seconds,

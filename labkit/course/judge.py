@@ -24,9 +24,7 @@ from nbformat import NotebookNode
 from labkit.course.copies import course_text
 from labkit.course.editions import edition_of, fingerprint
 from labkit.course.running.jobs import (
-    MEGABYTES,
     NOT_JUDGED,
-    SECONDS,
     STATEMENTS_PER_NOTEBOOK,
     STATUSES,
     Job,
@@ -56,11 +54,10 @@ def judge_notebook(
     marking: bool = False,
     assignments: bool | None = None,
     folder: Path | None = None,
-    sandbox: Sandbox | None = None,
 ) -> Judgement:
     """A verdict for each exercise, from running the notebook among copies of `folder`'s files."""
     job = job_for(notebook, lab, marking=marking, assignments=assignments, folder=folder)
-    with judging([job], sandbox) as judgements:
+    with judging([job]) as judgements:
         return next(judgements)
 
 
@@ -71,8 +68,6 @@ def job_for(
     marking: bool = False,
     assignments: bool | None = None,
     folder: Path | None = None,
-    seconds: float = SECONDS,
-    megabytes: int = MEGABYTES,
 ) -> Job:
     """By default the assignment counts, unless the copy was made without it."""
     edition = edition_of(notebook, course_text(lab))
@@ -85,7 +80,7 @@ def job_for(
     counted = edition.assignments if assignments is None else assignments
     names = [name for name in lab.solutions if counted or name not in lab.assignment]
     place = str(folder.resolve()) if folder else None
-    return Job(lab.number, names, cells, marking, place, seconds, megabytes)
+    return Job(lab.number, names, cells, marking, place)
 
 
 def absent_from(notebook: NotebookNode, names: list[str]) -> list[str]:

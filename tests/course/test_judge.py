@@ -2,6 +2,7 @@
 
 import ast
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -32,8 +33,9 @@ def by_check(notebook, folder):
     return {role(c)[6:]: MARKS[c.outputs[0].data["text/plain"][0]] for c in checks}
 
 
-def judged(notebook, number, **options):
-    with judging([job_for(notebook, find_lab(number), **options)]) as judgements:
+def judged(notebook, number, *, folder=None, marking=False, **limits):
+    job = job_for(notebook, find_lab(number), folder=folder, marking=marking)
+    with judging([replace(job, **limits)]) as judgements:
         return next(judgements)
 
 

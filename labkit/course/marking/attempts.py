@@ -37,6 +37,11 @@ class Attempt:
         return not any(placed.is_learners for placed in self.merged.cells)
 
     @property
+    def own_text(self) -> list[str]:
+        added = [placed.cell for placed in self.merged.cells if placed.origin == "added"]
+        return [cell.source for cell in added if cell.cell_type != "code"]
+
+    @property
     def written(self) -> int:
         theirs = [placed.cell for placed in self.merged.cells if placed.is_learners]
         return sum(any(defines(cell, name) for cell in theirs) for name in self.lab.solutions)

@@ -24,18 +24,40 @@ def class_page(works: list[Work], feedback: dict[str, str]) -> str:
     for work in works:
         if work.file and work.lab:
             read[work.lab.number].append(work)
-    taught = [lab for lab in labs() if read[lab.number]]
-    contents = " · ".join(f'<a href="#lab{lab.number}">{escape(lab.title)}</a>' for lab in taught)
+    # A stray notebook of another lab must not come before the lab that was set.
+    taught = sorted((lab for lab in labs() if read[lab.number]), key=lambda x: -len(read[x.number]))
     unmarked = sum(work.unmarked for work in works)
     waiting = f"{counted(unmarked, 'written answer')} to mark in <code>answers.csv</code>."
     body = [
         "<h1>How the class did</h1>",
         f"<p>{counted(len(feedback), 'student')}. {waiting if unmarked else ''}</p>",
-        f"<p>{contents}</p>" if len(taught) > 1 else "",
+        _overview([(lab, read[lab.number]) for lab in taught]) if len(taught) > 1 else "",
+        pages.notice(map(sentence, filter(None, [without_assignment(works)]))),
         page.attention("Without a mark", [work for work in works if work.points is None]),
         *(page.lab(lab, read[lab.number]) for lab in taught),
     ]
     return rendering.page("How the class did", f"<main>{''.join(body)}</main>", pages.STYLE)
+
+
+def without_assignment(works: list[Work]) -> str:
+    lacking = sum(work.lacks_assignment for work in works)
+    advice = "It counts for everyone: if you did not set it, add `--no-assignments`."
+    return f"The assignment is missing from {counted(lacking, 'notebook')}. {advice}" * (
+        lacking > 0
+    )
+
+
+def _overview(taught: list[tuple[Lab, list[Work]]]) -> str:
+    rows = []
+    for lab, works in taught:
+        wrong = Counter(n for w in works for n, v in w.verdicts.items() if v.status == WRONG)
+        worst = "".join(f"<code>{name}</code> ({count})" for name, count in wrong.most_common(1))
+        rows.append(
+            f'<tr><td><a href="#lab{lab.number}">{escape(lab.title)}</a>'
+            f"<td class=number>{len(works)}<td class=number>{_median(works)}<td>{worst}"
+        )
+    heads = "<th>Lab<th>Handed in<th>Median passed<th>Most often wrong"
+    return f"<div class=scroll><table><tr>{heads}{''.join(rows)}</table></div>"
 
 
 class _ClassPage:
@@ -49,7 +71,7 @@ class _ClassPage:
     def names(self, works: list[Work], exercise: str = "") -> str:
         links = [self.link(work, exercise=exercise) for work in works[:MOST_NAMES]]
         more = len(works) - len(links)
-        return ", ".join(links) + (f" and {more} more" if more else "")
+        return " · ".join(links) + (f" and {more} more" if more else "")
 
     def attention(self, heading: str, works: list[Work]) -> str:
         noted = defaultdict(list)
@@ -60,7 +82,7 @@ class _ClassPage:
         return f"<h3>{heading}</h3>{pages.notice(items)}" if items else ""
 
     def lab(self, lab: Lab, works: list[Work]) -> str:
-        names = [name for name in lab.solutions if any(name in work.verdicts for work in works)]
+        names = list(works[0].verdicts)
         mistakes = ranked(works)
         shown = [self.mistake(m, works, rank) for rank, m in enumerate(mistakes)]
         return "".join(
@@ -73,17 +95,16 @@ class _ClassPage:
                 "so a slip is counted only where it was made.</p>",
                 "".join(shown) or "<p>Nobody got an exercise wrong.</p>",
                 self.attention("Notes", [work for work in works if work.points is not None]),
-                _questions(works),
+                _questions(lab, works),
                 f"<h3>Students</h3>{self.grid(names, works)}",
             ]
         )
 
     def mistake(self, mistake: Mistake, works: list[Work], rank: int) -> str:
         name, example = mistake.exercise, mistake.example
-        among = sum(name in work.verdicts for work in works)
         return (
             f'<details class=mistake id="{name}-{rank}"{" open" * (rank == 0)}><summary>'
-            f"<span class=count><b>{len(mistake.made_by)}</b> of {among}</span>"
+            f"<span class=count><b>{len(mistake.made_by)}</b> of {len(works)}</span>"
             f"<span><code class=exercise>{name}</code>{sentence(example.reason)}</span></summary>"
             f"<div>{pages.diagnosis(example)}<details><summary class=who>Who made it</summary>"
             f"<p>{self.names(mistake.made_by, name)}</p></details></div></details>"
@@ -91,8 +112,7 @@ class _ClassPage:
 
     def grid(self, names: list[str], works: list[Work]) -> str:
         def cell(work: Work, name: str) -> str:
-            if not (verdict := work.verdicts.get(name)):
-                return "<td>"
+            verdict = work.verdicts[name]
             sign = SIGNS[verdict.status]
             title = escape(f"{name}: {verdict.reason or verdict.status}")
             shown = self.link(work, sign, name) if verdict.status == WRONG else sign
@@ -116,8 +136,12 @@ def _passed(work: Work) -> int:
     return sum(verdict.status == PASSED for verdict in work.verdicts.values())
 
 
+def _median(works: list[Work]) -> str:
+    return f"{median(map(_passed, works)):g} of {len(works[0].verdicts)}"
+
+
 def _summary(works: list[Work]) -> str:
-    most, counts = max(len(work.verdicts) for work in works), Counter(map(_passed, works))
+    most, counts = len(works[0].verdicts), Counter(map(_passed, works))
     bars = "".join(
         f'<div>{counts[n] or ""}<i style="height:{3 * counts[n] / max(counts.values()):.2f}rem">'
         f"</i>{n}</div>"
@@ -125,7 +149,7 @@ def _summary(works: list[Work]) -> str:
     )
     return (
         f"<div class=facts><div><b>{len(works)}</b>handed it in</div>"
-        f"<div><b>{median(map(_passed, works)):g} of {most}</b>exercises passed, the median</div>"
+        f"<div><b>{_median(works)}</b>exercises passed, the median</div>"
         f"<div><b>{counts[most]}</b>passed them all</div>"
         f"<div><div class=histogram>{bars}</div>students, by exercises passed</div></div>"
     )
@@ -134,7 +158,7 @@ def _summary(works: list[Work]) -> str:
 def _rates(lab: Lab, names: list[str], works: list[Work], mistakes: list[Mistake]) -> str:
     rows = []
     for name in names:
-        counts = Counter(work.verdicts[name].status for work in works if name in work.verdicts)
+        counts = Counter(work.verdicts[name].status for work in works)
         bar = "".join(
             f'<span class={style_of(status)} style="flex:{count}" title="{count} {status}"></span>'
             for status in STATUSES
@@ -154,16 +178,15 @@ def _rates(lab: Lab, names: list[str], works: list[Work], mistakes: list[Mistake
     return f"<div class=scroll>{table}</div>"
 
 
-def _questions(works: list[Work]) -> str:
-    by_question = defaultdict(list)
-    for answer in (answer for work in works for answer in work.answers):
-        by_question[answer.number, answer.out_of].append(answer)
+def _questions(lab: Lab, works: list[Work]) -> str:
     rows = []
-    for (number, out_of), answers in sorted(by_question.items()):
+    for answers in zip(*(work.answers for work in works)):
+        number, out_of = answers[0].number, answers[0].out_of
+        asked = rendering.markdown(lab.questions.get(number, number).partition("**Rubric**")[0])
         marks = [answer.mark for answer in answers if answer.mark is not None]
         mean = f"{sum(marks) / len(marks):.2g}" if marks else ""
         cells = [sum(bool(answer.text) for answer in answers), len(marks), mean, figure(out_of)]
-        rows.append(f"<tr><td>{number}" + "".join(f"<td class=number>{cell}" for cell in cells))
+        rows.append(f"<tr><td>{asked}" + "".join(f"<td class=number>{cell}" for cell in cells))
     heads = "<th>Question<th>Answered<th>Marked<th>Mean mark<th>Out of"
-    table = f"<div class=scroll><table><tr>{heads}{''.join(rows)}</table></div>"
+    table = f"<div class=scroll><table class=asked><tr>{heads}{''.join(rows)}</table></div>"
     return f"<h3>Written answers</h3>{table}" if rows else ""

@@ -4,6 +4,7 @@ import json
 import os
 import time
 from collections import defaultdict
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from hashlib import sha256
@@ -16,13 +17,14 @@ from labkit.course.files import write_whole
 from labkit.course.finding import BACKUP_FOLDER
 from labkit.course.judge import stop_all
 from labkit.course.marking import sheets
-from labkit.course.marking.class_page import class_page
+from labkit.course.marking.class_page import class_page, without_assignment
 from labkit.course.marking.downloads import files_in
 from labkit.course.marking.pages import counted, feedback_page, page_names
 from labkit.course.marking.students import Upload, by_student
 from labkit.course.marking.work import Settings, Work, mark_student
 from labkit.course.running.jobs import MEGABYTES, SECONDS
 from labkit.course.running.sandbox import Sandbox
+from labkit.worked import Lab, find_lab, labs
 
 STATE_FOLDER, FEEDBACK_FOLDER, CLASS_PAGE = ".labkit", "feedback", "class.html"
 USUAL_BYTES = 2**30  # what a notebook takes with TensorFlow loaded
@@ -32,23 +34,26 @@ def grade(
     download: Path,
     out: Path,
     *,
+    only: Sequence[str] = (),
     assignments: bool = True,
     trust: bool = False,
     seconds: float = SECONDS,
     megabytes: int = MEGABYTES,
 ) -> str:
-    """Mark the download into `out`, and say how it went."""
+    """Mark the download into `out`, and say how it went. `only` names the labs that were set."""
     if out.resolve() == download.resolve() or out.is_file():
         raise ValueError(f"--out needs a folder of its own, and {out} is not one.")
+    named = {lab.number: lab for lab in map(find_lab, only)}
     sandbox, warning = _sandbox([download, out], trust)
     sheets.read_sheet(out / "answers.csv")  # a slip in it is better found before the wait
-    settings = Settings(sandbox, assignments, seconds, megabytes, out / STATE_FOLDER)
+    wanted = [lab for lab in labs() if lab.number in named or not named]
+    settings = Settings(sandbox, wanted, assignments, seconds, megabytes, out / STATE_FOLDER)
     with files_in(download, leaving=out) as files:
         if not any(file.has_suffix(".ipynb", ".zip") for file in files):
             raise ValueError(f"{download} holds no notebooks.")
         out.mkdir(parents=True, exist_ok=True)  # the sandbox can hide only what is there
         name = download.resolve().name.removesuffix(".zip")
-        works = _of_set_labs(_mark_all(by_student(files, name), settings))
+        works = _of_set_labs(_mark_all(by_student(files, name), settings), named)
     return "\n".join(filter(None, [warning, *_write(works, out)]))
 
 
@@ -90,9 +95,9 @@ def _mark_one(student: str, uploads: list[Upload], settings: Settings) -> list[W
         return [Work(student, None, [f"the files could not be taken in ({error!r:.200})"])]
 
 
-def _of_set_labs(works: list[Work]) -> list[Work]:
+def _of_set_labs(works: list[Work], named: dict[str, Lab]) -> list[Work]:
     """A repository may hold the whole course, of which the class has done one lab."""
-    begun = {work.lab.number: work.lab for work in works if work.lab and not work.is_untouched}
+    begun = named or {w.lab.number: w.lab for w in works if w.lab and not w.is_untouched}
     kept = [work for work in works if not work.lab or work.lab.number in begun]
     marked = {work.student for work in kept}
     kept += [work for work in works if work.student not in marked]
@@ -121,6 +126,7 @@ def _write(works: list[Work], out: Path) -> list[str]:
     return [
         f"Marked {marked} of {counted(len(by_name), 'student')}: {out / 'marks.csv'}",
         f"Without a mark: {without}. The notes there say why." if without else "",
+        without_assignment(works),
         f"Written answers to mark: {unmarked}. Type the marks in {out / 'answers.csv'}, and run "
         "this again." * bool(unmarked),
         *remarks,

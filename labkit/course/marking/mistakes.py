@@ -23,9 +23,9 @@ class Mistake:
 def ranked(works: list[Work]) -> list[Mistake]:
     """The commonest first, and then in the lab's order."""
     groups = defaultdict(list)
-    for name in dict.fromkeys(name for work in works for name in work.verdicts):
+    for name in works[0].verdicts:
         for work in works:
-            if (verdict := work.verdicts.get(name)) and verdict.status == WRONG:
+            if (verdict := work.verdicts[name]).status == WRONG:
                 groups[name, _kind(verdict)].append(work)
     mistakes = [Mistake(name, made_by) for (name, _), made_by in groups.items()]
     return sorted(mistakes, key=lambda mistake: -len(mistake.made_by))

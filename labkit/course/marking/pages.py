@@ -41,7 +41,7 @@ def _lab(work: Work) -> str:
     score = "No mark yet" if work.points is None else score
     waiting = f", with {counted(work.unmarked, 'written answer')} still to be marked"
     rows = "".join(
-        f"<tr><td><code>{name}</code><td>{status(verdict.status)}<td class=number>"
+        f"<tr><td>{_name(name, verdict)}<td>{status(verdict.status)}<td class=number>"
         f"{figure(points * (verdict.status == PASSED))} / {figure(points)}"
         for (name, verdict), points in zip(work.verdicts.items(), work.exercise_points.values())
     )
@@ -59,15 +59,19 @@ def _lab(work: Work) -> str:
     )
 
 
+def _name(name: str, verdict: Verdict) -> str:
+    code = f"<code>{name}</code>"
+    return f'<a href="#{name}">{code}</a>' if verdict.status == WRONG else code
+
+
 def _answer(answer: Written) -> str:
     mark = 0 if answer.mark is None and not answer.text else answer.mark
     score = "not marked yet" if mark is None else f"{figure(mark)} / {figure(answer.out_of)}"
     text = rendering.markdown(answer.text or "*No answer was found.*")
     comment = f"<p class=comment><b>Your marker says:</b> {escape(answer.comment)}</p>"
-    question = re.sub(r"^\*\*Question [\d.]+\*\*", "", answer.question)
     return (
         f"<h3>Question {answer.number} <span class=muted>· {score}</span></h3>"
-        f"{rendering.markdown(question)}<div class=answer>{text}</div>"
+        f"{rendering.markdown(answer.question)}<div class=answer>{text}</div>"
         + (comment if answer.comment.strip() else "")
     )
 
@@ -76,7 +80,7 @@ def diagnosis(verdict: Verdict) -> str:
     """The student's code, and what `check` says of it."""
     shown = {"output_type": "display_data", "data": {"text/html": verdict.html}}
     said = rendering.outputs([shown]) or f"<p>{sentence(verdict.reason)}</p>"
-    is_listed = "\n→ " in verdict.text  # with an arrow at the faulty line
+    is_listed = re.search(r"(?m)^[→ ] +\d+  def ", verdict.text)  # `check` shows the code itself
     return (rendering.code(verdict.code) if verdict.code and not is_listed else "") + said
 
 

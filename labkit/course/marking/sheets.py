@@ -202,8 +202,7 @@ def _as_text(cell: str) -> str:
 
 def _plain(markdown: str) -> str:
     """Without bold marks, or the line breaks that only kept the notebook's source narrow."""
-    unnumbered = re.sub(r"\*\*Question [\d.]+\*\* ?", "", markdown)
-    unnumbered = re.sub(r"\*\*Answer [\d.]+\*\*", "Model answer:", unnumbered)
+    unnumbered = re.sub(r"\*\*Answer [\d.]+\*\*", "Model answer:", markdown)
     bulleted = re.sub(r"(?m)^- ", "• ", unnumbered.replace("**", ""))
     return re.sub(r"(?<!\n)\n *(?![\n•|])", " ", bulleted)
 

@@ -1,6 +1,7 @@
 """Marking one student's work: the verdicts, and the written answers for a person to mark."""
 
 import json
+import re
 import sysconfig
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,12 +13,12 @@ from tempfile import TemporaryDirectory
 
 from labkit.course import rendering
 from labkit.course.files import Unreadable, write_whole
-from labkit.course.grading_metadata import POINTS_PER_ANSWER
 from labkit.course.judge import absent_from, job_for, judgement_from, judging
 from labkit.course.marking.attempts import Attempt, HandedIn, latest, sort_through
 from labkit.course.marking.students import Upload
+from labkit.course.merged import QUESTION
 from labkit.course.running.guard import MOST_BYTES, MOST_FILES
-from labkit.course.running.jobs import NOT_JUDGED, PASSED, Job, Judgement, Verdict
+from labkit.course.running.jobs import NOT_ATTEMPTED, NOT_JUDGED, PASSED, Job, Judgement, Verdict
 from labkit.course.running.sandbox import PACKAGE, Sandbox
 from labkit.paths import CHECKS
 from labkit.worked import Lab, labs, rubric_in
@@ -29,6 +30,7 @@ LONGEST_OUTPUTS = 10**6
 @dataclass(frozen=True)
 class Settings:
     sandbox: Sandbox | None
+    labs: list[Lab]
     assignments: bool
     seconds: float
     megabytes: int
@@ -62,6 +64,7 @@ class Work:
     outputs: dict[str, str] = field(default_factory=dict)
     """The assignment's tables and figures as they were saved, in HTML."""
     is_untouched: bool = False
+    lacks_assignment: bool = False
 
     @property
     def exercise_points(self) -> dict[str, float]:
@@ -95,50 +98,67 @@ def points_of(lab: Lab | None) -> dict[str, float]:
 
 def mark_student(student: str, uploads: list[Upload], settings: Settings) -> list[Work]:
     handed = sort_through(uploads)
-    works = [_work(student, handed, attempts, settings) for attempts in handed.attempts.values()]
-    for work in works:
-        work.notes += handed.problems
-    return sorted(works, key=lambda work: work.lab.number if work.lab else "") or [
-        Work(student, None, handed.problems)
-    ]
+    # The problem with a file that bears a lab's name belongs to that lab alone.
+    named = {lab.number: [p for p in handed.problems if lab.path.stem in p] for lab in labs()}
+    general = [p for p in handed.problems if not any(p in its for its in named.values())]
+    works = []
+    for lab in settings.labs:
+        attempts = handed.attempts[lab.number]
+        if named[lab.number] and all(attempt.is_untouched for attempt in attempts):
+            works.append(Work(student, lab, named[lab.number] + general))
+        elif attempts:
+            works.append(work := _work(student, handed, attempts, settings))
+            work.notes += named[lab.number] + general
+    if general and all(work.is_untouched for work in works):  # the work is in the unread file
+        return [Work(student, None, general)]
+    return works or [Work(student, None, ["there is no notebook of the labs being marked"])]
 
 
 def _work(student: str, handed: HandedIn, attempts: list[Attempt], settings: Settings) -> Work:
     attempt = latest(attempts)
-    lab, edition = attempt.lab, attempt.merged.edition
+    lab, edition, name = attempt.lab, attempt.merged.edition, attempt.upload.own_name
+    # What counts is the lecturer's choice. Nothing in a student's file can lower `out_of`.
     job = job_for(attempt.notebook, lab, marking=True, assignments=settings.assignments)
-    # Nobody loses points for an exercise that their copy never had.
-    given = {cell.role for cell in edition.cells.values()}
-    unseen = [n for n in absent_from(attempt.notebook, job.names) if n not in given]
-    unseen = unseen if attempt.is_copy else []
-    names = [name for name in job.names if name not in unseen]
-    job = replace(job, names=names, seconds=settings.seconds, megabytes=settings.megabytes)
-    judgement = _judgement(student, job, handed, attempt, settings)
+    job = replace(job, seconds=settings.seconds, megabytes=settings.megabytes)
+    as_handed_out = attempt.is_untouched and not edition.solved
+    if as_handed_out or not job.names:
+        judgement = Judgement(dict.fromkeys(job.names, Verdict(NOT_ATTEMPTED)))
+    else:
+        judgement = _judgement(student, job, handed, attempt, settings)
 
-    name = attempt.upload.own_name
-    lacks = "the assignment" if unseen == lab.assignment else ", ".join(unseen)
+    parts = [part for part in lab.assignment if part in job.names]
+    lacks_assignment = bool(parts) and absent_from(attempt.notebook, parts) == parts
+    answers = list(_answers(attempt, settings.assignments))
+    has_loose_text = bool(attempt.own_text) and not all(answer.text for answer in answers)
     remarks = {
         "late": attempt.upload.late,
         f"marked {name}, the latest of {len(attempts)} attempts": len(attempts) > 1,
         "this is the course's worked notebook, with its solutions": edition.solved,
-        "the notebook is as it was handed out": attempt.is_untouched and not edition.solved,
-        f"this copy was made without {lacks}, so it is out of fewer points": bool(unseen),
+        "the notebook is as it was handed out": as_handed_out,
+        "the assignment is not in this notebook, so it earns nothing": lacks_assignment,
+        "it is a notebook of their own, whose text may hold answers that were not found": (
+            has_loose_text and not attempt.is_copy
+        ),
     }
     notes = [remark for remark, holds in remarks.items() if holds] + judgement.notes
     causes = (v.mistake for v in judgement.verdicts.values() if v.status == NOT_JUDGED)
     notes += [f"not all of it could be judged: {cause}" for cause in dict.fromkeys(causes)]
-    answers = list(_answers(attempt, settings.assignments))
-    outputs = _saved_outputs(attempt)
     return Work(
-        student, lab, notes, name, judgement.verdicts, answers, outputs, attempt.is_untouched
+        student,
+        lab,
+        notes,
+        name,
+        judgement.verdicts,
+        answers,
+        _saved_outputs(attempt),
+        attempt.is_untouched,
+        lacks_assignment,
     )
 
 
 def _judgement(
     student: str, job: Job, handed: HandedIn, attempt: Attempt, settings: Settings
 ) -> Judgement:
-    if not job.names:
-        return Judgement({})
     state = sha256(_course_state() + json.dumps([student, asdict(job)]).encode())
     with TemporaryDirectory(prefix="labkit-") as scratch:
         (folder := Path(scratch, "files")).mkdir()
@@ -171,30 +191,31 @@ def _course_state() -> bytes:
 
 
 def _answers(attempt: Attempt, assignments: bool) -> Iterator[Written]:
-    """The questions that this copy asked. One that has since been dropped is worth a point."""
-    lab, merged = attempt.lab, attempt.merged
-    given = {cell.role for cell in merged.edition.cells.values()}
-    for number in lab.answers:
-        role = f"answer-{number.replace('.', '-')}"
-        its = [answer for answer in merged.answers if answer.number == number]
-        current = next((answer for answer in its if answer.slot), None)
-        earlier = next((answer for answer in its if not answer.slot), None)
-        is_conclusion = bool(rubric_in(lab.questions.get(number, "")))
-        unasked = current and current.slot and current.slot.change == "new" and not current.text
-        unasked = unasked and attempt.is_copy
-        if current and not unasked and (assignments or not is_conclusion):
-            answer = earlier if earlier and not current.text else current
-            text = answer.text[:LONGEST_ANSWER]
-            question, _, rubric = answer.question.partition("**Rubric**")
-            rubric = rubric and f"Rubric, a point for each:\n{rubric.strip()}\n\n"
-            good = rubric + lab.answers[number]
-            yield Written(number, question.strip(), good, text, points_of(lab)[role])
-        elif earlier or (unasked and role in given):
-            question = (
-                earlier.question if earlier else f"**Question {number}.** (an earlier text's)"
-            )
-            text = earlier.text[:LONGEST_ANSWER] if earlier else ""
-            yield Written(number, question, "See the question.", text, POINTS_PER_ANSWER)
+    """Every question that counts, whether or not this copy has it."""
+    lab, found = attempt.lab, attempt.merged.answers
+    for number, model in lab.answers.items():
+        asked = lab.questions.get(number, "")
+        if rubric_in(asked) and not assignments:
+            continue
+        question, _, rubric = asked.partition("**Rubric**")
+        good = (rubric and f"Rubric, a point for each:\n{rubric.strip()}\n\n") + model
+        its = [answer for answer in found if answer.number == number and answer.text]
+        answer = max(its, key=lambda answer: answer.current, default=None)
+        if answer and not answer.current:
+            question = answer.question.partition("**Rubric**")[0]
+            good = f"An earlier text asked this. For today's question {number}:\n\n{good}"
+        below, labelled = answer.text if answer else "", _labelled(attempt, number)
+        text = (below or labelled if attempt.is_copy else labelled or below)[:LONGEST_ANSWER]
+        out_of = points_of(lab)[f"answer-{number.replace('.', '-')}"]
+        yield Written(number, QUESTION.sub("", question, 1).strip(), good, text, out_of)
+
+
+def _labelled(attempt: Attempt, number: str) -> str:
+    """An answer away from its question, as in a fresh notebook: from "Q2.1" to the next label."""
+    label = r"(?im)^[#*_> ]{0,9}(?:question|answer|q|a)\W{0,3}(\d+\.\d+)\b[.:)* ]*"
+    pieces = re.split(label, "\n\n".join(attempt.own_text))
+    texts = (text.strip() for its, text in zip(pieces[1::2], pieces[2::2]) if its == number)
+    return "\n\n".join(filter(None, texts))
 
 
 def _saved_outputs(attempt: Attempt) -> dict[str, str]:

@@ -3,12 +3,16 @@
 import ast
 import copy
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
 from typing import Literal
 
 from IPython.core.inputtransformer2 import TransformerManager
 
+from labkit.course.running.guard import MOST_FILES
 from labkit.course.running.jobs import Job
 from labkit.course.running.names import DEFINITIONS, IMPORTS, Names, names_of, seems_to_bind
 from labkit.worked import find_lab
@@ -48,8 +52,10 @@ def plan(job: Job) -> list[Step]:
     imports = _statements(-1, find_lab(job.lab).code[0], True, job.names)
     # Marks do not depend on the import cell being whole.
     steps = [*imports] if job.marking else []
+    handed_in = _handed_in(Path(job.folder)) if job.marking and job.folder else {}
     for number, (source, ours) in enumerate(job.cells):
-        steps += _statements(number, source, ours, job.names)
+        local = source if ours else _with_local_paths(source, handed_in)
+        steps += _statements(number, local, ours, job.names)
     known = {ast.dump(step.node) for step in imports if step.node}
     for step in steps:
         if step.node and ast.dump(step.node) in known:
@@ -61,6 +67,24 @@ def plan(job: Job) -> list[Step]:
     for step in steps:
         step.needed = step.cell in cells
     return _needed(steps, all_learners=True)
+
+
+def _handed_in(folder: Path) -> dict[str, str]:
+    """The path from the notebook to each file that has a name of its own."""
+    files = [path for path in islice(folder.rglob("*.*"), MOST_FILES) if path.is_file()]
+    counts = Counter(path.name for path in files)
+    return {p.name: p.relative_to(folder).as_posix() for p in files if counts[p.name] == 1}
+
+
+def _with_local_paths(source: str, handed_in: dict[str, str]) -> str:
+    """ "C:/Users/me/cars.csv" was on the student's machine. Here it is the cars.csv handed in."""
+
+    def local(literal: re.Match[str]) -> str:
+        quote, name = literal[1], re.split(r"[/\\]", literal[2])[-1]
+        is_path = name != literal[2] and name in handed_in and quote not in handed_in[name]
+        return quote + handed_in[name] + quote if is_path else literal[0]
+
+    return re.sub(r"""(["'])((?:(?!\1).)*)\1""", local, source)
 
 
 def _statements(cell: int, source: str, ours: bool, names: list[str]) -> list[Step]:

@@ -165,6 +165,8 @@ class Run:
                     halted = not (self.orders.job.marking or isinstance(error, Refused | EOFError))
                     if isinstance(error, ModuleNotFoundError) and self.orders.job.marking:
                         self.tell(note=f"it imports {error.name}, which is not installed here")
+                    if isinstance(error, FileNotFoundError) and self.orders.job.marking:
+                        self.tell(note=f"a file was not handed in, for `{first_line(step)}`")
                 self.record(step, trouble if error else "")
         for _, step in steps:  # a table or a figure may be left half made
             if trouble and not isinstance(step.node, DEFINITIONS):
@@ -225,7 +227,7 @@ def _described(error: BaseException, step: Step) -> str:
         return f"Its cell has a syntax error ({error.msg}), at `{line[:100]}`."
     if isinstance(error, NotImplementedError):
         return f"Its cell uses an exercise that is not written yet, at `{first_line(step)}`."
-    words = str(error).partition("\n")[0][:200]
+    words = str(error).partition("\n")[0].replace(str(Path.cwd()), "the notebook's folder")[:200]
     return f"Its cell stops with `{type(error).__name__}: {words}`, at `{first_line(step)}`."
 
 

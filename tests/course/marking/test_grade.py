@@ -102,9 +102,7 @@ def test_every_ordinary_submission_gets_its_true_marks(marked):
     assert "cut short" in marks["damaged"]["note"]
     assert "not_here" in marks["seaborn"]["note"]
     assert "undone" in marks["tampering"]["note"]
-    assert marks["cells deleted"]["out_of"] == marks["fresh notebook"]["out_of"]
-    assert marks["cells deleted"]["out_of"] == marks["answered"]["out_of"]
-    assert marks["first release"]["out_of"] == str(FULL + 4)
+    assert {row["out_of"] for row in marks.values()} == {str(FULL + 3), ""}
 
 
 def test_the_pages_rank_the_mistakes_and_keep_text_as_text(marked):
@@ -116,7 +114,9 @@ def test_the_pages_rank_the_mistakes_and_keep_text_as_text(marked):
     assert ranking == [("3", "slope_through_origin"), ("1", "add_bias")]
     for path in out.rglob("*.html"):
         assert not re.search("<script|markup <b>|most recent call", path.read_text("utf-8"))
-    assert "you gave" in (out / "feedback" / "slip_1.html").read_text("utf-8")
+    feedback = (out / "feedback" / "slip_1.html").read_text("utf-8")
+    assert "you gave" in feedback
+    assert re.sub("<.*?>", "", feedback).count("def slope_through_origin") == 1
 
 
 def test_running_again_takes_marks_in_and_judges_only_changed_work(marked, tmp_path):
@@ -197,9 +197,8 @@ def test_an_assignment_counts_and_a_slip_beneath_it_costs_only_itself(tmp_path):
 
     everything = 2 * len(LAB.solutions)
     assert marks["slip"]["points"] == str(everything - 2)
-    assert marks["slip"]["out_of"] == str(everything + 3 + len(LAB.rubric))
-    assert marks["first release"]["out_of"] == str(FULL + 4)
-    assert "without the assignment" in marks["first release"]["note"]
+    assert {row["out_of"] for row in marks.values()} == {str(everything + 3 + len(LAB.rubric))}
+    assert "the assignment is not in" in marks["first release"]["note"]
     rows = {(r["student"], r["exercise"]): r for r in table(tmp_path / "out" / "exercises.csv")}
     assert rows["crash", table_part]["status"] == "wrong"
     assert "recrods" in rows["crash", table_part]["mistake"]
@@ -207,3 +206,57 @@ def test_an_assignment_counts_and_a_slip_beneath_it_costs_only_itself(tmp_path):
     answers = {r["student"]: r for r in table(tmp_path / "out" / "answers.csv") if r["answer"]}
     assert answers["slip"]["good_answer"].count("•") == len(LAB.rubric)
     assert "mpg" in answers["first release"]["question"]
+
+
+def test_a_student_cannot_lower_what_the_lab_is_out_of(tmp_path, capsys):
+    doctored = solved("01")
+    doctored.metadata.labkit.cells = doctored.metadata.labkit.cells[:12]
+    doctored.cells = doctored.cells[:12]
+    save(doctored, tmp_path / "class" / "doctored.ipynb")
+    save(learner_copy(LAB, assignments=False), tmp_path / "class" / "started without.ipynb")
+    save(learner_copy(LAB), tmp_path / "class" / "whole.ipynb")
+
+    assert len({row["out_of"] for row in grade(tmp_path).values()}) == 1
+    warning = "The assignment is missing from 2 notebooks"
+    assert warning in capsys.readouterr().out
+    assert warning in (tmp_path / "out" / "class.html").read_text("utf-8")
+
+
+def test_a_damaged_notebook_among_untouched_ones_has_no_mark_and_not_a_zero(tmp_path):
+    for student, damaged in [("named", LAB.path.name), ("renamed", "final.ipynb")]:
+        save(learner_copy(find_lab("00")), tmp_path / "class" / student / "00.ipynb")
+        save(learner_copy(LAB), tmp_path / "class" / student / "01.ipynb")
+        (tmp_path / "class" / student / damaged).write_text('{"cells": [')
+    save(solved("00"), tmp_path / "class" / "another lab" / "00.ipynb")
+
+    grade(tmp_path, "--lab", "1")
+
+    rows = table(tmp_path / "out" / "marks.csv")
+    assert [(row["lab"], row["points"]) for row in rows] == [(LAB.path.stem, "")] * 3
+    assert ["cut short" in row["note"] for row in rows] == [False, True, True]
+
+
+def test_a_file_is_found_by_its_name_and_a_missing_one_is_noted(tmp_path):
+    reading = """one = np.loadtxt(r"C:\\Users\\me\\one.txt") * np.loadtxt('../data/one.txt')
+def add_bias(X):
+    return np.c_[np.full(len(X), one), X]"""
+    for student in ("with", "without"):
+        save(solved("01", add_bias=reading), tmp_path / "class" / student / "lab.ipynb")
+    (tmp_path / "class" / "with" / "one.txt").write_text("1")
+
+    marks = grade(tmp_path, "--no-assignments")
+
+    assert (marks["with"]["points"], marks["with"]["note"]) == (str(FULL), "")
+    assert "not handed in" in marks["without"]["note"]
+
+
+def test_answers_in_a_fresh_notebook_are_found_by_their_numbers(tmp_path):
+    texts = ["## Q1.1\nFirst, in 1.2 lines.\n\n**Answer 1.3:** Third", "and more."]
+    cells = [v4.new_code_cell(SLIP), *map(v4.new_markdown_cell, texts)]
+    save(v4.new_notebook(cells=cells), tmp_path / "class" / "fresh.ipynb")
+
+    marks = grade(tmp_path, "--no-assignments")
+
+    answers = [row["answer"] for row in table(tmp_path / "out" / "answers.csv")]
+    assert answers == ["First, in 1.2 lines.", "", "Third\n\nand more."]
+    assert "answers that were not found" in marks["fresh"]["note"]
