@@ -39,7 +39,8 @@ class Attempt:
     @property
     def own_text(self) -> list[str]:
         added = [placed.cell for placed in self.merged.cells if placed.origin == "added"]
-        return [cell.source for cell in added if cell.cell_type != "code"]
+        cells = added if self.is_copy else self.notebook.cells
+        return [cell.source for cell in cells if cell.cell_type != "code"]
 
     @property
     def written(self) -> int:
