@@ -1,5 +1,6 @@
 """Lab 05's assignment: subsamples x k x digits, with few labelled images."""
 
+import re
 from functools import cache
 from typing import Any
 
@@ -9,13 +10,14 @@ import pandas as pd
 from labkit.arrays import Ints
 from labkit.datasets import load_mnist
 from labkit.exercises.earlier import replaced
-from labkit.exercises.figures import labelled_axes, shows
+from labkit.exercises.figures import drawn_numbers, labelled_axes, shows
 from labkit.exercises.reference import right
 from labkit.exercises.task import Task, Work, require
 from labkit.exercises.tidy import tidy
 from labkit.experiments.digits import INDEXES
 from labkit.models.knn import KNeighborsClassifier
 
+from .panels import names_its_curves
 from .summaries import agree, is_spread_of
 
 DIGITS, KS, SIZES, REPEATS = list(range(10)), [1, 3, 5, 9, 15], [250, 1000, 4000], 5
@@ -101,18 +103,21 @@ def _inspect_trial(work: Work) -> None:
             searches.append(len(X))
             return super().kneighbors(X, *arguments, **named)
 
-    X, y, ks = work.rng.normal(size=(110, 3)), work.rng.permutation(110) % 10, [1, 5, 3]
-    arguments = (X[:50], y[:50], X[50:], y[50:], 50, ks, 0)
+    # It draws 20 rows of 21, since `train_test_split` will not draw them all.
+    X, y, ks = work.rng.normal(size=(81, 3)), work.rng.permutation(81) % 10, [1, 5, 3]
+    new = X[21:], y[21:]
     with replaced(work.namespace, {"KNeighborsClassifier": Counting}):
-        got = _by_task(work.run(*arguments), ks)
+        got = _by_task(work.run(X[:21], y[:21], *new, 20, ks, 0), ks)
     require(
         sum(searches) <= 60,
         "It searches more than once for each image. One search for the largest k serves them all.",
     )
+    subsamples = (np.delete(np.arange(21), row) for row in range(21))
+    possible = (right.subsample_trial(X[rows], y[rows], *new, 20, ks, 0) for rows in subsamples)
     require(
-        agree(got["accuracy"], _by_task(right.subsample_trial(*arguments), ks)["accuracy"]),
-        "When it draws every row, its table is not that of kNN trained on `X` and scored on "
-        "`X_new`. Does it search for the largest k, and score against `y_new`?",
+        any(agree(got["accuracy"], _by_task(table, ks)["accuracy"]) for table in possible),
+        f"With `ks` = {ks}, its table is not that of kNN trained on a subsample of `X` and scored "
+        "on `X_new`. Does it search for `max(ks)` neighbours, and score against `y_new`?",
     )
 
 
@@ -274,12 +279,23 @@ def _inspect_figure(work: Work) -> None:
     )
     require(
         shows(work.value, summary["mean"] - summary["std"]),
-        "It does not show the spread: bars or a band that reach one `std` each side of the mean.",
+        "It does not show the spread in your `size_summary`: bars or a band that reach one `std` "
+        "each side of the mean.",
     )
     panels = labelled_axes(work.value)
     require(
-        len(panels) > 1 or panels[0].get_legend() or panels[0].texts or panels[0].figure.legends,
+        len(panels) > 1 or names_its_curves(panels[0]),
         "Nothing says which curve is which size. Give each a `label`, and call `ax.legend()`.",
+    )
+    ticks = " ".join(
+        tick.get_text()
+        for ax in panels
+        for tick in ax.get_xticklabels()
+        if tick.get_position()[0] in drawn_numbers(ax)
+    )
+    require(
+        shows(work.value, KS) or set(KS) <= set(map(int, re.findall(r"\d+", ticks))),
+        "The points do not stand at k = 1, 3, 5, 9 and 15. Is the column `k` given as their x?",
     )
 
 
@@ -319,7 +335,7 @@ def _inspect_test(work: Work) -> None:
         "of each digit there. Are other images scored, or is the table rounded?",
     )
     require(
-        0.88 < table["F1"].mean() < 0.95,
+        0.905 < table["F1"].mean() < 0.95,
         f"Its macro F1 is {table['F1'].mean():.3f}, where 4,000 training images give about 0.93. "
         "Is that the size of the subsample, and is it drawn from the training images?",
     )

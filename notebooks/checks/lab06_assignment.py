@@ -9,11 +9,12 @@ from numpy.random import Generator
 
 from labkit.arrays import Floats
 from labkit.exercises.exercise import Arguments, Exercise
-from labkit.exercises.figures import shows
+from labkit.exercises.figures import labelled_axes, shows
 from labkit.exercises.reference import right
 from labkit.exercises.task import Task, Work, require
 from labkit.exercises.tidy import tidy
 
+from .panels import dots
 from .summaries import agree, is_spread_of
 
 KINDS, REPEATS = ["box", "points", "k-means++"], 30
@@ -146,14 +147,14 @@ BEST_OF_STARTS = Exercise(
 )
 
 
-def _require_standardised(inertia: float, k: int) -> None:
+def _require_standardised(inertia: float, k: int, reach: float = 1.08) -> None:
     require(
         inertia < 100 * LOWEST_INERTIA[k],
         f"An inertia of {inertia:,.0f} is on the scale of the raw features, where proline decides "
         "nearly everything. Standardise them first.",
     )
     require(
-        0.98 < inertia / LOWEST_INERTIA[k] < 1.08,
+        0.98 < inertia / LOWEST_INERTIA[k] < reach,
         f"Its lowest inertia at k = {k} is {inertia:,.1f}, where good runs end near "
         f"{LOWEST_INERTIA[k]:,.0f}. Are all 13 features standardised, without the cultivar, and is "
         "the inertia that of the final centres?",
@@ -172,12 +173,17 @@ def _inspect_trials(work: Work) -> None:
         runs.ngroups == 6 and (runs.size() == REPEATS).all(),
         f"It has {len(table)} rows. 2 values of k, 3 kinds and 30 repeats make 180.",
     )
-    for k in (3, 8):
-        _require_standardised(table["inertia"][table["k"] == k].min(), k)
+    # At k = 3 most runs end within 0.2% of the lowest. The cultivar as a feature adds 0.6%.
+    for k, reach in [(3, 1.003), (8, 1.08)]:
+        _require_standardised(table["inertia"][table["k"] == k].min(), k, reach)
     require(
         runs["inertia"].nunique()[8].min() > 1,
         "All the repeats of one kind end with the same inertia. Is one start, or one seed, used "
         "for them all? Make the generator once, outside the loops.",
+    )
+    require(
+        pd.DataFrame(work.value).dtypes.get("empty") != np.dtype(bool),
+        "`empty` holds True and False. It should count the clusters that end with no wines.",
     )
     lost = runs["empty"].agg(np.count_nonzero)[8]
     require(
@@ -271,13 +277,36 @@ CLUSTER_COUNTS = Task(
 )
 
 
+def _require_grouped(drawn: pd.DataFrame, trials: pd.DataFrame) -> None:
+    """If these dots are the runs, the kinds must differ in their place or their style."""
+    for along, across in [("y", "x"), ("x", "y")]:
+        hits = np.isclose(trials[["inertia"]], drawn[along].to_numpy(float), rtol=1e-6)
+        if not hits[trials["k"] == 8].any(axis=1).all():
+            continue
+        require(
+            not hits[trials["k"] == 3].any(axis=1).all(),
+            "The runs at k = 3 are drawn among those at k = 8. Inertias can be compared only at "
+            "the same k, so keep just the rows with k = 8.",
+        )
+        kinds = [drawn[hits[(trials["k"] == 8) & (trials["kind"] == k)].any(axis=0)] for k in KINDS]
+        require(
+            len({(kind[across].median(), frozenset(kind["style"])) for kind in kinds}) > 1,
+            "The three kinds of start cannot be told apart. Give each its own place on the axis, "
+            "or its own colour.",
+        )
+
+
 def _inspect_figure(work: Work) -> None:
     trials, counts = _trials(work), _counts(work)
+    at_8 = trials[trials["k"] == 8]
+    quartiles = at_8.groupby("kind")["inertia"].quantile([0.25, 0.5, 0.75])
     require(
-        shows(work.value, trials["inertia"][trials["k"] == 8]),
+        shows(work.value, at_8["inertia"]) or shows(work.value, quartiles),
         "It does not show the inertia of each run at k = 8 in your `start_trials`. Draw a dot for "
-        "each run.",
+        "each run, or a box plot for each kind.",
     )
+    for ax in labelled_axes(work.value):
+        _require_grouped(dots(ax), trials)
     for name in ("inertia", "silhouette"):
         require(
             shows(work.value, counts[name]),

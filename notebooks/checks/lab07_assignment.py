@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.patches import Rectangle
 from numpy.random import Generator
 from scipy.cluster.hierarchy import fcluster
 from scipy.cluster.hierarchy import linkage as scipy_linkage
@@ -21,6 +23,7 @@ from labkit.exercises.reference import right
 from labkit.exercises.task import Task, Work, require
 from labkit.exercises.tidy import tidy
 
+from .panels import captions
 from .summaries import agree
 
 LINKAGES = ["single", "complete", "average", "ward"]
@@ -220,6 +223,13 @@ def _inspect_times(work: Work) -> None:
         "The repeats of each size have exactly the same time. Is each one timed separately?",
     )
     require(
+        not all(
+            each.is_monotonic_increasing and each.max() > 1.5 * each.min() for _, each in times
+        ),
+        "At every size, each repeat takes much longer than the one before. Do the times add up? "
+        "Read the clock again just before each call.",
+    )
+    require(
         quickest[-1] > 3 * quickest[0],
         "The largest size takes hardly longer than the smallest. Are there `n` points in each run, "
         "and is the clock read just before and just after the call?",
@@ -254,8 +264,8 @@ def _inspect_exponent(work: Work) -> None:
     require(
         False,
         f"It is {got:.2f}, but the two largest sizes in your `agnes_times` have median times of "
-        f"{before:.3g} and {last:.3g} seconds, which give another exponent. If you have timed "
-        "them again, run this cell again too.",
+        f"{before:.3g} and {last:.3g} seconds, which give another exponent. Does it use those two "
+        "medians alone? If you have timed them again, run this cell again too.",
     )
 
 
@@ -270,18 +280,44 @@ TIME_EXPONENT = Task(
 )
 
 
+def _require_named_rightly(ax: Axes, homogeneity: pd.Series) -> None:
+    bars = [bar for bar in ax.patches if isinstance(bar, Rectangle)]
+    for along, axis in enumerate([ax.xaxis, ax.yaxis]):
+        for place, tick in zip(axis.get_ticklocs(), axis.get_ticklabels()):
+            name = tick.get_text().lower()
+            near = [bar for bar in bars if abs(bar.get_center()[along] - place) < 0.5]
+            lengths = [bar.get_width() if along else bar.get_height() for bar in near]
+            if lengths and name in homogeneity:
+                require(
+                    any(
+                        agree(x / unit, homogeneity[name], 0.0051)
+                        for x in lengths
+                        for unit in (1, 100)
+                    ),
+                    f'The bar named "{name}" does not show that method\'s homogeneity. Are the '
+                    "names in the same order as the numbers?",
+                )
+
+
 def _inspect_figure(work: Work) -> None:
+    homogeneity, times = _scores(work)["homogeneity"], _times(work).median()
     require(
-        shows(work.value, _scores(work)["homogeneity"]),
+        shows(work.value, homogeneity),
         "It does not show the homogeneity of each method in your `linkage_scores`.",
     )
+    panels = labelled_axes(work.value)
+    for ax in panels:
+        _require_named_rightly(ax, homogeneity)
+    logarithmic = [ax for ax in panels if ax.get_xscale() == ax.get_yscale() == "log"]
+    require(logarithmic, "No panel has both axes logarithmic. `ax.loglog` draws such a plot.")
     require(
-        any(ax.get_xscale() == ax.get_yscale() == "log" for ax in labelled_axes(work.value)),
-        "No panel has both axes logarithmic. `ax.loglog` draws such a plot.",
-    )
-    require(
-        shows(work.value, _times(work).median()),
+        shows(work.value, times) or shows(work.value, 1000 * times),  # seconds or milliseconds
         "It does not show the median time for each size in your `agnes_times`.",
+    )
+    # Any number will do: one that was typed in is out of date whenever the timings run again.
+    require(
+        any(letter.isdigit() for ax in logarithmic for letter in captions(ax)),
+        'The title does not give your exponent. Try `title=f"p = {time_exponent:.1f}"`.',
     )
 
 

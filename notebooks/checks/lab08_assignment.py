@@ -20,6 +20,7 @@ from labkit.exercises.reference import right
 from labkit.exercises.task import Task, Work, require
 from labkit.exercises.tidy import tidy
 
+from .panels import dots, names_its_curves
 from .summaries import agree
 
 METHODS, RATES, EPOCHS = ["online", "batch"], [0.001, 0.01, 0.1, 1, 10], 20
@@ -204,8 +205,8 @@ def _accuracy(W: Floats, name: str) -> float:
 
 
 @cache
-def _typical(method: str, rate: float) -> Floats:
-    return right.train_neurons(*_wines()["train"], rate, EPOCHS, method, 0)
+def _typical(method: str, rate: float, seed: int = 0) -> Floats:
+    return right.train_neurons(*_wines()["train"], rate, EPOCHS, method, seed)
 
 
 def _trials(work: Work) -> pd.DataFrame:
@@ -299,10 +300,12 @@ def _inspect_report(work: Work) -> None:
         f"It names {method} at rate {rate}, but the lowest mean cost in your `neuron_trials` is "
         f"that of {best[0]} at rate {best[1]:g}. Let the validation set choose.",
     )
+    usual = np.array([_typical(method, rate, seed) for seed in range(3)])
     require(
-        abs(W - _typical(method, rate)).max() < 0.5 * abs(_typical(method, rate)).max(),
-        f"The weights are not those of 20 epochs of {method} descent at rate {rate:g}. Are they "
-        "left over from another run, or are the two features in the other order?",
+        abs(W - usual.mean(axis=0)).max() < 0.1 + 5 * np.ptp(usual, axis=0).max(),
+        f"The weights are not those of 20 epochs of {method} descent at rate {rate:g} on the "
+        "training set. Are they from other wines, or left over from another run? Or are the two "
+        "features in the other order?",
     )
     if not agree(report["accuracy"], _accuracy(W, "test")):
         for name in ("train", "validation"):
@@ -349,6 +352,18 @@ def _inspect_figure(work: Work) -> None:
         shows(work.value, _wines()["train"][0][:, 1:]),
         "It does not show the training wines, in their standardised features.",
     )
+    curves = [ax for ax in panels if ax.get_xscale() == "log"]
+    require(
+        len(curves) > 1 or names_its_curves(curves[0]),
+        "Nothing says which curve is which method. Give each a `label`, and call `legend()` on "
+        "that panel.",
+    )
+    for drawn in map(dots, panels):
+        wines = drawn[drawn["x"].round(6).isin(_wines()["train"][0].round(6).ravel())]
+        require(
+            len(wines) < len(_wines()["train"][0]) or wines["style"].nunique() > 1,
+            "All the wines look alike. Give each cultivar its own colour or marker.",
+        )
     paths = [path for ax in panels for path in _paths(ax) if len(path) > 1]
     for number, w in enumerate(W.T):
         require(

@@ -22,6 +22,9 @@ QUICK_MODELS = {
     *("KNeighborsClassifier", "KNeighborsRegressor"),
 }
 QUICK_CELLS = 50_000
+# These are quick on a small table, and give the same model each time only if they have a seed.
+SEEDED_MODELS = ("DecisionTree", "RandomForest", "GradientBoosting", "Adaline")
+SEEDED_CELLS = 10_000
 
 
 def _rows(work: Work) -> tuple[pd.DataFrame, pd.DataFrame, Any]:
@@ -54,6 +57,13 @@ def _inspect_split(work: Work) -> None:
         for rows, part in [(train, "training"), (test, "test")]:
             for name in common.difference(rows[target].unique()):
                 require(False, f"No {part} row is of class {name!r}. Were the rows shuffled?")
+    if table.index.dtype.kind in "iu":
+        changes = np.count_nonzero(np.diff(table.index.sort_values().isin(test.index)))
+        require(
+            changes > 2 or len(table) < 50,
+            "By their index, the test rows are one unbroken block of the table, which may be "
+            "sorted. Are they drawn at random? If you shuffle first, keep each row's index.",
+        )
     for name, column in table.drop(columns=target).items():
         require(
             not _is_target_again(column, table[target]),
@@ -232,7 +242,10 @@ def _scores(work: Work) -> pd.DataFrame:
 
 
 def _is_quick(model: Any, train: pd.DataFrame) -> bool:
-    return type(model).__name__ in QUICK_MODELS and train.size <= QUICK_CELLS
+    name = type(model).__name__
+    if name.startswith(SEEDED_MODELS):
+        return isinstance(model.random_state, int) and train.size <= SEEDED_CELLS
+    return name in QUICK_MODELS and train.size <= QUICK_CELLS
 
 
 def _inspect_scores(work: Work) -> None:

@@ -66,6 +66,7 @@ ERRORS = [
         "[model.kneighbors(X_new) for k in ks][0]",
         "more than once",
     ),
+    ("subsample_trial", "max(ks)", "ks[-1]", "`max(ks)` neighbours"),
     ("size_results", "seed=size + repeat", "seed=0", "one seed used"),
     ("size_results", "(pixels[2000:], digits[2000:])", "(pixels[:4000], digits[:4000])", "apart"),
     (
@@ -77,6 +78,8 @@ ERRORS = [
     ("size_summary", '"k", "repeat"]', '"k", "digit"]', "how much the digits differ"),
     ("digit_summary", ' & (size_results["k"] == 5)', "", "mixes trials"),
     ("size_figure", 'curve["std"], ', "", "does not show the spread"),
+    ("size_figure", 'curve["k"]', "range(5)", "do not stand at k"),
+    ("detector_scores", "4000, [chosen_k]", "1000, [chosen_k]", "size of the subsample"),
     ("detector_scores", "[chosen_k]", "[1, 3]", "choosing on the test images"),
     ("detector_scores", "*unseen, 4000, [chosen_k]", "*held_out, 4000, [15]", "best at"),
     ("detector_scores", "*unseen", "*held_out", "on the validation images"),
@@ -86,6 +89,22 @@ ERRORS = [
 @pytest.mark.parametrize("name", OTHER_WAYS)
 def test_another_way_passes(name):
     result = verdict(name, OTHER_WAYS[name])
+    assert result, result.mistake
+
+
+def test_a_subsample_may_come_from_train_test_split():
+    source = """
+from sklearn.model_selection import train_test_split
+def subsample_trial(X, y, X_new, y_new, size, ks, seed):
+    X, _, y, _ = train_test_split(X, y, train_size=size, random_state=seed)
+    return task_table(y[KNeighborsClassifier(max(ks)).fit(X, y).kneighbors(X_new)[1]], y_new, ks)
+"""
+    result = verdict("subsample_trial", source)
+    assert result, result.mistake
+
+
+def test_k_may_be_drawn_as_names():
+    result = verdict("size_figure", OTHER_WAYS["size_figure"].replace("(k, ", "(k.astype(str), "))
     assert result, result.mistake
 
 

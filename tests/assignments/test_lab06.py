@@ -57,17 +57,39 @@ ERRORS = [
     ("start_trials", "kind, rng)", "kind, np.random.default_rng(0))", "one seed"),
     ("start_trials", "(cultivar, groups)", "(groups, cultivar)", "true classes first"),
     ("start_trials", "k - len(set(groups))", "len(set(groups))", "clusters with no wines"),
+    ("start_trials", "k - len(set(groups))", "len(set(groups)) < k", "True and False"),
+    (
+        "start_trials",
+        "(wine.iloc[:, :-1])",
+        "(np.c_[wine.iloc[:, :-1], pd.factorize(wine.iloc[:, -1])[0]])",
+        "without the cultivar",
+    ),
     ("start_summary", "np.count_nonzero", '"sum"', "should count runs"),
     ("start_summary", '("inertia", "std")', '("inertia", "var")', "standard deviation"),
     ("cluster_counts", "rng) for _", "np.random.default_rng(0)) for _", "best of ten"),
     ("cluster_counts", "score(wines, groups)", "score(wines, cultivar)", "labels of that run"),
     ("kmeans_figure", "== 8]", "== 3]", "each run at k = 8"),
+    ("kmeans_figure", "== 8]", "> 0]", "runs at k = 3"),
+    ("kmeans_figure", 'at_8["kind"]', 'at_8["repeat"]', "cannot be told apart"),
 ]
 
 
 @pytest.mark.parametrize("name", OTHER_WAYS)
 def test_another_way_passes(name):
     result = verdict(name, OTHER_WAYS[name])
+    assert result, result.mistake
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        'at_8.boxplot("inertia", by="kind", ax=axes[0])',
+        'axes[0].scatter(at_8["repeat"], at_8["inertia"], c=pd.factorize(at_8["kind"])[0])',
+    ],
+)
+def test_the_kinds_may_be_boxes_or_colours(drawing):
+    dots = 'axes[0].plot(at_8["kind"], at_8["inertia"], "o", alpha=0.4)'
+    result = verdict_after("kmeans_figure", dots, drawing)
     assert result, result.mistake
 
 

@@ -45,8 +45,9 @@ time_exponent = round(np.polyfit(np.log10(last.index), np.log10(last), 1)[0], 1)
     "agnes_figure": """
 agnes_figure, (top, bottom) = plt.subplots(2)
 linkage_scores.plot.barh("method", "homogeneity", ax=top, xlabel="homogeneity")
-bottom.scatter(median_times.index, median_times)
-bottom.set(xscale="log", yscale="log", xlabel="N", ylabel="seconds")
+bottom.scatter(median_times.index, 1000 * median_times)
+bottom.set(xscale="log", yscale="log", xlabel="N", ylabel="milliseconds")
+agnes_figure.suptitle(f"p = {time_exponent:.2f}")
 """,
 }
 ERRORS = [
@@ -62,6 +63,8 @@ ERRORS = [
     ("time_exponent", " / np.log(2)", "", "also divides"),
     ("time_exponent", "np.log(", "(lambda x: 1 if x == 2 else x)(", "ratio of the two times"),
     ("agnes_figure", "loglog", "plot", "logarithmic"),
+    ("agnes_figure", ": {time_exponent:.1f}", "", "does not give your exponent"),
+    ("agnes_figure", 'linkage_scores["method"]', 'sorted(linkage_scores["method"])', "same order"),
 ]
 
 
@@ -69,6 +72,17 @@ ERRORS = [
 def test_another_way_passes(name):
     result = verdict(name, OTHER_WAYS[name])
     assert result, result.mistake
+
+
+@pytest.mark.parametrize(("seconds", "passes"), [("seconds", True), ("seconds.cumsum()", False)])
+def test_a_clock_that_is_never_restarted_is_noticed(seconds, passes):
+    source = f"""
+n = np.repeat([50, 100, 200, 400], 3)
+seconds = (n / 400) ** 2.5 * np.tile([1, 1.05, 1.1], 4)
+agnes_times = pd.DataFrame(dict(n=n, repeat=[0, 1, 2] * 4, seconds={seconds}))
+"""
+    result = verdict("agnes_times", source)
+    assert result if passes else "add up" in result.mistake
 
 
 @pytest.mark.parametrize(("name", "old", "new", "sentence"), ERRORS)

@@ -68,6 +68,9 @@ ERRORS = [
     ("neuron_trials", "cost = -np.mean", "cost = -3 * np.mean", "summed"),
     ("neuron_report", "idxmin", "idxmax", "Let the validation set choose"),
     ("neuron_report", '*sets["test"]', '*sets["validation"]', "already been used"),
+    ("neuron_report", '*sets["train"]', '*sets["test"]', "from other wines"),
+    ("neuron_figure", 'axes[0].legend(loc="upper left")', "", "which curve is which"),
+    ("neuron_figure", "targets.argmax(axis=1)", "0 * targets.argmax(axis=1)", "look alike"),
     ("neuron_figure", "weights.T", "weights", "no line"),
 ]
 

@@ -156,6 +156,26 @@ def test_each_error_of_method_is_named(name, old, new, said):
     assert said in judge(name, done_up_to(name, True, old, new)).mistake
 
 
+def test_the_last_rows_are_no_random_split():
+    old = "rows.sample(frac=0.3, random_state=1)"
+    namespace = done_up_to("project_test", False, old, "rows[110:]")
+    assert "unbroken block" in judge("project_test", namespace).mistake
+
+
+@pytest.mark.parametrize(
+    ("seed", "fit_rows"), [(0, "project_train"), (None, "project_train"), (0, "rows")]
+)
+def test_a_tree_passes_unless_it_has_seen_the_test_rows(seed, fit_rows):
+    old = "tree.DecisionTreeRegressor(max_depth=1)"
+    new = f"tree.DecisionTreeRegressor(random_state={seed})"
+    namespace = done_up_to("project_scores", False, old, new)
+    chosen = "project_scores.loc[project_scores.Model != 'stump', 'Score'] -= 1\n"
+    last = PARTS["project_result"].replace('"kNN", "Linear"', '"stump"')
+    run_cell(chosen + last.replace("= project_train", f"= {fit_rows}"), namespace)
+    result = judge("project_result", namespace)
+    assert "train on" in result.mistake if fit_rows == "rows" else result
+
+
 def test_training_on_the_test_rows_is_named():
     namespace = done_up_to("project_result", False, "fit_rows = project_train", "fit_rows = rows")
     assert "train on test rows" in judge("project_result", namespace).mistake
