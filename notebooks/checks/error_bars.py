@@ -7,6 +7,8 @@ import pandas as pd
 from labkit.exercises.figures import shows
 from labkit.exercises.task import Mistake, require
 
+PLACES = (15, 3, 2)  # a summary may be rounded before it is drawn
+
 
 def require_error_bars(
     figure: Any, table: pd.DataFrame, by: list[str], column: str, over: str
@@ -14,16 +16,21 @@ def require_error_bars(
     """Each group's mean must be drawn, with one standard deviation over the `over` each way."""
     groups = table.groupby(by)[column]
     means, about = groups.mean(), f"mean `{column}` for each {' and '.join(by)}"
-    require(shows(figure, means), f"It does not show the {about} in your table.")
+    require(
+        any(shows(figure, means.round(places)) for places in PLACES),
+        f"It does not show the {about} in your table.",
+    )
 
     def has_bars(lengths: pd.Series) -> bool:
-        return shows(figure, [means - lengths, means + lengths])
+        rounded = [(means.round(places), lengths.round(places)) for places in PLACES]
+        return any(shows(figure, [middle - bar, middle + bar]) for middle, bar in rounded)
 
     deviations = [groups.std(ddof=ddof) for ddof in (0, 1)]
     if not any(map(has_bars, deviations)):
         require(
             not any(has_bars(each**2) for each in deviations),
-            f"Around the {about}, the error bars are variances, not standard deviations.",
+            f"Around the {about}, the error bars are missing or far too short. Are they "
+            "variances, and not standard deviations?",
         )
         raise Mistake(
             f"It shows the {about}, but not with a bar of one standard deviation up and down. Is "

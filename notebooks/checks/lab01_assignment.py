@@ -15,11 +15,14 @@ from labkit.exercises.task import Mistake, Task, Work, require
 from labkit.exercises.tidy import tidy
 
 from .drawn_lines import shows_line
+from .legends import require_legend, ticks_agree
 
 MODELS = ["one", "three", "cubic"]
 ERRORS = ["train_mse", "test_mse"]
 # So few rows that we can try every subset, and so tell which one a result came from.
 ROWS, CHOSEN, REPEATS = 9, 3, 12
+SHARE = 0.3  # of ROWS it is 2.7, so `round` and `int` differ
+ROUNDING = 5.1e-3
 Rows = list[int]
 
 
@@ -83,7 +86,7 @@ def _inspect_draws(
     """Each pair must be the result of some subset of the right size, and the subsets random."""
 
     def run(seed: int) -> Floats:
-        return _pairs(work, work.name, x, y, CHOSEN / ROWS, REPEATS, seed)
+        return _pairs(work, work.name, x, y, SHARE, REPEATS, seed)
 
     def sources(result: Callable[[Rows], Floats], subsets: list[Rows]) -> list[Rows]:
         """The subset that gives each pair; none, unless every pair has one."""
@@ -102,7 +105,8 @@ def _inspect_draws(
         for size in range(2, ROWS + 1):
             require(
                 not sources(result_of, of_size(size)),
-                f"With a share of 1/3 of {ROWS} rows, it fits on {size} rows and not on {CHOSEN}.",
+                f"With a share of {SHARE} of {ROWS} rows, it fits on {size} rows, but "
+                f"`round(share * n)` is {CHOSEN}.",
             )
         repeating = list(map(list, combinations_with_replacement(range(ROWS), CHOSEN)))
         require(
@@ -111,7 +115,7 @@ def _inspect_draws(
             "numbers, and take the first few.",
         )
         raise Mistake(
-            f"On {ROWS} rows with a share of 1/3, some of its pairs come from no subset of "
+            f"On {ROWS} rows with a share of {SHARE}, some of its pairs come from no subset of "
             f"{CHOSEN} different rows. Do the features and the targets get the same rows?"
         )
     require(
@@ -212,7 +216,7 @@ def _inspect_errors(work: Work) -> None:
         X, other_X = (features, with_bias(features))[:: 1 if model == "one" else -1]
 
         def matches(expected: Floats, got: Floats = got) -> bool:
-            return np.allclose(got, expected, rtol=1e-3, atol=5.1e-4)
+            return np.allclose(got, expected, rtol=1e-3, atol=ROUNDING)
 
         if matches(errors(X)):
             continue
@@ -242,14 +246,26 @@ def _inspect_errors(work: Work) -> None:
 
 def _inspect_errors_figure(work: Work) -> None:
     table = _errors(work["swiss_errors"])
+    shown = {}
     for column in ERRORS:
-        by_model = table.groupby("model")[column]
-        views = [table[column], by_model.mean(), by_model.median()]
+        errors = table.set_index("model")[column]
+        views = [errors, errors.groupby("model").mean(), errors.groupby("model").median()]
+        shown[column] = [v for v in views if shows(work.value, v) or shows(work.value, v.round(2))]
         require(
-            any(shows(work.value, view) for view in views),
+            shown[column],
             f"It does not show the `{column}` of each model in your `swiss_errors`: neither every "
             "split, nor the means, nor the medians.",
         )
+    require(
+        any(
+            ticks_agree(work.value, {model: view[[model]] for model in MODELS}, ROUNDING)
+            for view in shown["test_mse"]
+        ),
+        "Some errors stand above the name of another model. Are the names in the same order as "
+        "the numbers? `groupby` sorts the models alphabetically.",
+    )
+    kinds = {column.removesuffix("_mse"): views for column, views in shown.items()}
+    require_legend(work.value, "error", kinds, ROUNDING)
 
 
 MARKET_RETURNS = Task(

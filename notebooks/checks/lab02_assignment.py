@@ -19,6 +19,7 @@ from labkit.exercises.task import Mistake, Task, Work, require
 from labkit.exercises.tidy import tidy
 
 from .drawn_lines import shows_line
+from .legends import draws, point_styles, require_legend
 
 STRENGTHS = [0, 1, 30]
 ACCURACIES = ["train_accuracy", "validation_accuracy"]
@@ -52,7 +53,7 @@ PREPARE_SPLIT = Exercise(
     "prepare_split",
     cases=_split_cases,
     parts=["X_train", "X_validation", "y_train", "y_validation"],
-    allows=["sklearn.preprocessing", "sklearn.base"],
+    allows=["sklearn.preprocessing"],
     hints=[
         "Work in this order: split, standardise, add the bias column.",
         "`np.delete(features, held_out, axis=0)` gives the training rows.",
@@ -155,6 +156,15 @@ def _stopped_late_by(epochs: int, *arguments: Any) -> list[Floats]:
     return right.fit_all_classes(*problem, 0, length + epochs * (length < max_epochs))
 
 
+# No line separates these classes, and the rate is so large that the first step raises the cost.
+OVERSHOOTING = (
+    with_bias(np.array([[-1.0, 0.5], [0.0, -1.0], [1.0, 1.5], [2.0, -0.5], [0.5, 0.2]])),
+    np.array(["ash", "oak", "ash", "oak", "elm"]),
+    4.0,
+    1.0,
+    0.001,
+    2,
+)
 FIT_ALL_CLASSES = Exercise(
     "fit_all_classes",
     cases=_fit_cases,
@@ -182,6 +192,7 @@ FIT_ALL_CLASSES = Exercise(
         "Every entry of the list is the final `W`. `W -= ...` changes the one array that they all "
         "share: write `W = W - ...`, or append a copy.": _only_the_last,
     },
+    edge_cases={"a step raises the cost, which is a change too": OVERSHOOTING},
 )
 
 
@@ -253,12 +264,20 @@ def _inspect_history(work: Work) -> None:
 
 
 def _inspect_accuracy_figure(work: Work) -> None:
+    curves = {}
     for strength, run in _history(work["wine_history"]).groupby("strength"):
         require(
             shows(work.value, run["validation_accuracy"]) and shows(work.value, run["epoch"]),
             f"It does not show the validation accuracy against the epoch for strength {strength}, "
             "as your `wine_history` has them.",
         )
+        curve = run[["epoch", "validation_accuracy"]].to_numpy()
+        require(
+            draws(work.value, curve) or not draws(work.value, curve[:, ::-1]),
+            "It has the accuracy as x and the epoch as y. Swap them.",
+        )
+        curves[f"{strength:g}"] = [curve]
+    require_legend(work.value, "strength", curves)
 
 
 def _inspect_boundary_figure(work: Work) -> None:
@@ -268,6 +287,10 @@ def _inspect_boundary_figure(work: Work) -> None:
     require(
         shows(work.value, X[:, 1:]),
         "It does not show the z-scores of alcohol and flavanoids for every training wine.",
+    )
+    require(
+        point_styles(work.value) != 1,
+        "All the wines look the same. Give each class its own colour or marker.",
     )
     W = np.array(work.run_other("fit_all_classes", X, y, RATE, 0, TOLERANCE, MAX_EPOCHS)[-1])
     for name, w in zip(np.unique(y), W.T):

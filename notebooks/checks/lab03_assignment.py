@@ -13,12 +13,14 @@ from labkit.arrays import Floats, Ints, Labels
 from labkit.datasets import load_weather, load_wine
 from labkit.exercises.cases import numbers, unbalanced_labels
 from labkit.exercises.exercise import Arguments, Exercise
+from labkit.exercises.figures import labelled_axes
 from labkit.exercises.reference import right
 from labkit.exercises.task import Mistake, Task, Work, require
 from labkit.exercises.tidy import tidy
 from labkit.models.categorical_nb import CategoricalNB
 
 from .error_bars import require_error_bars
+from .legends import drawn_points
 
 PSEUDO_COUNTS = [0, 0.1, 1, 10, 100]
 TRAINING_PEOPLE, TEST_PEOPLE, TITANIC_REPEATS = 12, 200, 30
@@ -117,7 +119,8 @@ def _inspect_smoothing(work: Work) -> None:
     require(rates.max(axis=None) <= 1, "The rates should run from 0 to 1, and not be in per cent.")
     require(
         not are_shares_of(TRAINING_PEOPLE),
-        f"Every rate is a count out of {TRAINING_PEOPLE}. Is it measured on the training rows?",
+        f"Every rate is a count out of {TRAINING_PEOPLE}. Is it measured on the training rows? "
+        "Or are the training and the test rows swapped?",
     )
     require(
         are_shares_of(TEST_PEOPLE),
@@ -213,7 +216,7 @@ def _wine_accuracies(method: str, fault: str = "") -> Floats:
             rows = slice(None) if fault == "learned from all rows" else train
             answers = np.unique(y)[_scores(X[rows], y[rows], X[test]).argmax(axis=1)]
         else:
-            cuts = CUTS[method](learned_from, axis=0)
+            cuts = CUTS[method](learned_from, axis=None if fault == "one threshold" else 0)
             test_cuts = CUTS[method](X[test], axis=0) if fault == "own thresholds" else cuts
             model = CategoricalNB(levels=2).fit(X[train] > cuts, y[train])
             answers = model.predict(X[test] > test_cuts)
@@ -232,6 +235,8 @@ def _inspect_comparison(work: Work) -> None:
         "come from all the rows. Learn them from each split's training rows.",
         "own thresholds": "the test rows are cut at thresholds of their own. Use those of the "
         "training rows.",
+        "one threshold": "all the features are cut at one threshold. Each needs its own: "
+        "use `axis=0`.",
     }
     for method, rows in _comparison(work.value).groupby("method"):
         got, about = rows["accuracy"].to_numpy(), f'For "{method}",'
@@ -240,9 +245,9 @@ def _inspect_comparison(work: Work) -> None:
             continue
         require(got.max() <= 1, "The accuracies should run from 0 to 1, and not be in per cent.")
         require(not agrees(1 - _wine_accuracies(method)), f"{about} these are the error rates.")
-        require(np.ptp(got), f"{about} every repeat has the same accuracy. Is one split reused?")
         for fault, sentence in faults.items():
             require(not agrees(_wine_accuracies(method, fault)), f"{about} {sentence}")
+        require(np.ptp(got), f"{about} every repeat has the same accuracy. Is one split reused?")
         raise Mistake(
             f"{about} the accuracies are not those of the task's splits: the first three should be "
             f"{_wine_accuracies(method)[:3].round(3).tolist()}, and are {got[:3].round(3).tolist()}"
@@ -254,6 +259,12 @@ def _inspect_figure(work: Work) -> None:
     titanic, wine = _smoothing(work["titanic_smoothing"]), _comparison(work["wine_bayes"])
     require_error_bars(work.value, titanic, ["a"], "error_rate", "repeats")
     require_error_bars(work.value, wine, ["method"], "accuracy", "repeats")
+    for ax in labelled_axes(work.value):
+        require(
+            ax.get_xscale() != "log" or (drawn_points(ax)[:, 0] != 0).all(),
+            "A logarithmic axis has no place for 0, so a = 0 cannot be seen. Give the values of a "
+            "as strings, on an ordinary axis.",
+        )
 
 
 WEATHER_PREDICTIONS = Task(

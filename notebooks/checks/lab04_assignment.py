@@ -18,9 +18,11 @@ from labkit.exercises.task import Mistake, Task, Work, require
 from labkit.exercises.tidy import tidy
 
 from .error_bars import require_error_bars
+from .legends import draws, require_legend
 
 KS, MS, FOLDS = [1, 5, 15, 45, 135], [1, 2, 5, 30], 5
-TOOLS = ["sklearn.preprocessing", "sklearn.decomposition", "sklearn.pipeline", "sklearn.base"]
+# A pipeline's methods are reached through `sklearn.utils`.
+TOOLS = ["sklearn.preprocessing", "sklearn.decomposition", "sklearn.pipeline", "sklearn.utils"]
 Reduce = Callable[[Floats, Floats, int], tuple[Floats, Floats]]
 
 
@@ -253,7 +255,17 @@ def _inspect_scores(work: Work) -> None:
 
 
 def _inspect_figure(work: Work) -> None:
-    require_error_bars(work.value, _scores(work["cancer_folds"]), ["k", "M"], "accuracy", "folds")
+    table = _scores(work["cancer_folds"])
+    require_error_bars(work.value, table, ["k", "M"], "accuracy", "folds")
+    means = table.groupby(["k", "M"], as_index=False)["accuracy"].mean()
+    require(
+        not draws(work.value, means[["M", "accuracy"]])
+        or draws(work.value, means[["k", "accuracy"]]),
+        "It has M along the x axis. Put k there, and draw a curve or a panel for each M.",
+    )
+    require_legend(
+        work.value, "M", {f"{M:g}": [each["accuracy"]] for M, each in means.groupby("M")}
+    )
 
 
 def _inspect_result(work: Work) -> None:
@@ -276,20 +288,23 @@ def _inspect_result(work: Work) -> None:
         require(
             accuracies(M)[k] < max(accuracies(each).max() for each in MS),
             f"k = {k} with M = {M} is the best on the test rows, but not over your folds. Did the "
-            "test rows choose it? Then their accuracy is too hopeful.",
+            "test rows choose it? Then their accuracy is too optimistic.",
         )
         raise Mistake(
             f"k = {k} with M = {M} has a mean of {means[M, k]:.3f} over your folds, and the best "
             f"is {means.max():.3f}. Compare the means, and not single folds."
         )
     agrees = partial(np.isclose, reported, atol=5.1e-4)
-    if agrees(accuracies(M)[k]):
+    right_accuracy = accuracies(M)[k]
+    if agrees(right_accuracy) or np.isclose(reported, round(right_accuracy, 2)):
         return
     others = {
-        "is the mean over the folds, which is too hopeful because it chose the model": means[M, k],
+        "is the mean over the folds, which is too optimistic because it chose the model": means[
+            M, k
+        ],
         "is the accuracy on the training rows": accuracies(M, train)[k],
-        "is the error rate": 1 - accuracies(M)[k],
-        "is in per cent": 100 * accuracies(M)[k],
+        "is the error rate": 1 - right_accuracy,
+        "is in per cent": 100 * right_accuracy,
     }
     for phrase, other in others.items():
         require(

@@ -62,6 +62,7 @@ def test_another_way_passes(name):
         ("subset_lines", "default_rng(seed)", "default_rng(0)", "Is `seed` used"),
         ("subset_lines", "x[rows], y[rows]", "x, y", "fits on 9 rows"),
         ("subset_lines", "x[rows], y[rows]", "y[rows], x[rows]", "predict x from y"),
+        ("subset_lines", "round(", "int(", "`round(share * n)` is 3"),
         ("swiss_lines_figure", "(0, line[0])", "(0, 0)", "all ten lines"),
         ("swiss_lines_figure", "subset_lines(dax, smi", "subset_lines(smi, dax", "Swap x and y"),
         ("repeated_holdout", "[: round(share * len(y))]", "[round(share * len(y)) :]", "on 6 rows"),
@@ -71,7 +72,25 @@ def test_another_way_passes(name):
         ("swiss_errors", "np.array(add_bias(others))", "others", "without an intercept"),
         ("swiss_errors", "share=0.05", "share=0.95", "95%"),
         ("swiss_errors_figure", '["test_mse"]', '["train_mse"]', "`test_mse`"),
+        ("swiss_errors_figure", "list(swiss_models)", "sorted(swiss_models)", "another model"),
+        ("swiss_errors_figure", "ax.legend()", 'ax.legend(["test", "train"])', 'entry for "test"'),
+        ("swiss_errors_figure", "ax.legend()", "", "which error is which"),
     ],
 )
 def test_an_error_is_named(name, old, new, sentence):
     assert sentence in verdict_after(name, old, new).mistake
+
+
+@pytest.mark.parametrize("tick", [0, 0.2, 0.4])
+def test_bars_of_rounded_means_pass_wherever_their_tick_is(tick):
+    source = f"""
+means = swiss_errors.groupby("model")[["train_mse", "test_mse"]].mean().round(2)
+swiss_errors_figure, ax = plt.subplots()
+ax.bar(np.arange(3), means["train_mse"], 0.4, label="train")
+ax.bar(np.arange(3) + 0.4, means["test_mse"], 0.4, label="test")
+ax.set_xticks(np.arange(3) + {tick}, means.index)
+ax.set(ylabel="MSE")
+ax.legend()
+"""
+    result = verdict("swiss_errors_figure", source)
+    assert result, result.mistake

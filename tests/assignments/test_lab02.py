@@ -39,7 +39,7 @@ wine_accuracy_figure = wide.plot(ylabel="accuracy (%)", logx=True).figure
 """,
     "wine_boundary_figure": """
 wine_boundary_figure, ax = plt.subplots()
-ax.scatter(pair[:, 1], pair[:, 2])
+ax.scatter(pair[:, 1], pair[:, 2], c=pd.factorize(y_fit)[0])
 across, up = np.meshgrid(np.linspace(-3, 3, 50), np.linspace(-3, 3, 50))
 for w in pair_weights.T:
     ax.contour(across, up, sigmoid(w[0] + w[1] * across + w[2] * up), [0.5])
@@ -63,10 +63,25 @@ def test_another_way_passes(name):
         ("fit_all_classes", "W = W - rate", "W -= rate", "Every entry of the list"),
         ("fit_all_classes", "break", "pass", "never stops early"),
         ("fit_all_classes", "2 * strength", "strength", "factor of 2"),
+        ("fit_all_classes", "abs(after - before)", "before - after", "raises the cost"),
         ("wine_history", '"validation", X_val, y_val', '"validation", X_fit, y_fit', "training"),
         ("wine_history", "1e-4", "1e-3", "where the task's settings give"),
         ("wine_history", "2000), 1)", "2000))", "should count 1, 2, 3"),
         ("wine_accuracy_figure", '["validation_accuracy"]', '["train_accuracy"]', "does not show"),
+        ("wine_accuracy_figure", "ax.legend()", "", "which strength is which"),
+        ("wine_accuracy_figure", "ax.legend()", 'ax.legend(["30", "1", "0"])', 'entry for "30"'),
+        (
+            "wine_accuracy_figure",
+            'run["epoch"], run["validation_accuracy"]',
+            'run["validation_accuracy"], run["epoch"]',
+            "Swap them",
+        ),
+        (
+            "wine_boundary_figure",
+            "1:], y_fit,",
+            '1:], np.full(len(pair), "wine"),',
+            "look the same",
+        ),
         ("wine_boundary_figure", "slope=-w1", "slope=w1", "boundary of cultivar 1"),
         ("wine_boundary_figure", '["alcohol", "flavanoids"]', '["flavanoids", "alcohol"]', "as y"),
     ],

@@ -76,7 +76,22 @@ def test_another_way_passes(name):
         ("wine_bayes", "(X_new, cuts)", "(X_new, X_new.mean(axis=0))", "thresholds of their own"),
         ("wine_bayes", "random_state=repeat", "random_state=0", "one split reused"),
         ("bayes_figure", 'by_a["std"]', 'by_a["mean"].std()', "taken over the repeats"),
+        ("wine_bayes", "X_fit.mean(axis=0)", "np.full(13, X_fit.mean())", "one threshold"),
+        ("bayes_figure", ', by_method["std"]', "", "missing or far too short"),
+        (
+            "bayes_figure",
+            'left.errorbar([f"{a:g}" for a in by_a.index]',
+            'left.set(xscale="log")\nleft.errorbar(by_a.index',
+            "no place for 0",
+        ),
     ],
 )
 def test_an_error_is_named(name, old, new, sentence):
     assert sentence in verdict_after(name, old, new).mistake
+
+
+def test_a_logarithmic_axis_passes_if_zero_is_given_a_place():
+    old = 'left.errorbar([f"{a:g}" for a in by_a.index]'
+    new = 'left.set(xscale="log")\nleft.axhline(0.32)\nleft.errorbar([0.01, *by_a.index[1:]]'
+    result = verdict_after("bayes_figure", old, new)
+    assert result, result.mistake

@@ -34,6 +34,7 @@ for M, rows in cancer_folds.groupby("M"):
     ax.plot(ks, middle, label=f"M = {M}")
     ax.fill_between(ks, middle - spread, middle + spread, alpha=0.2)
 ax.set(xlabel="k", ylabel="accuracy")
+ax.legend()
 """,
     "cancer_result": """
 model = make_pipeline(StandardScaler(), PCA(best_M), KNeighborsClassifier(best_k)).fit(X_fit, y_fit)
@@ -97,3 +98,49 @@ def fold_accuracies(X, y, folds, k, M):
     return cross_val_score(model, X, y, cv=splits)
 """
     assert "write the steps yourself" in verdict("fold_accuracies", source).mistake
+
+
+def test_a_pipeline_may_reduce_the_features():
+    source = """
+def reduce_features(train, test, M):
+    steps = make_pipeline(StandardScaler(), PCA(M))
+    return steps.fit_transform(train), steps.transform(test)
+"""
+    result = verdict("reduce_features", source)
+    assert result, result.mistake
+
+
+def test_an_accuracy_rounded_to_two_places_passes():
+    exact = "accuracy(y_final, np.array(answers))"
+    assert verdict_after("cancer_result", exact, f"round({exact}, 2)")
+
+
+CURVES = """
+cancer_figure, ax = plt.subplots()
+for name, rows in cancer_folds.groupby("{curve}"):
+    summary = rows.groupby("{x}")["accuracy"].agg(["mean", "std"]).round({places})
+    ax.errorbar(summary.index, summary["mean"], summary["std"], label=f"{curve} = {{name}}")
+ax.set(xlabel="{x}", ylabel="accuracy")
+{legend}
+"""
+
+
+def curves(curve="M", x="k", places=9, legend="ax.legend()"):
+    return verdict("cancer_figure", CURVES.format(curve=curve, x=x, places=places, legend=legend))
+
+
+@pytest.mark.parametrize("places", [2, 3])
+def test_curves_of_a_rounded_summary_pass(places):
+    assert curves(places=places)
+
+
+@pytest.mark.parametrize(
+    ("fault", "sentence"),
+    [
+        ({"legend": ""}, "which M is which"),
+        ({"legend": 'ax.legend(["M=30", "M=5", "M=2", "M=1"])'}, 'entry for "30"'),
+        ({"curve": "k", "x": "M"}, "Put k there"),
+    ],
+)
+def test_curves_that_mislead_are_refused(fault, sentence):
+    assert sentence in curves(**fault).mistake
