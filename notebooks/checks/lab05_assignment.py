@@ -105,6 +105,7 @@ def _inspect_trial(work: Work) -> None:
 
     # It draws 20 rows of 21, since `train_test_split` will not draw them all.
     X, y, ks = work.rng.normal(size=(81, 3)), work.rng.permutation(81) % 10, [1, 5, 3]
+    y[:21] %= 3  # so that a digit can win three votes of five
     new = X[21:], y[21:]
     with replaced(work.namespace, {"KNeighborsClassifier": Counting}):
         got = _by_task(work.run(X[:21], y[:21], *new, 20, ks, 0), ks)
