@@ -11,7 +11,7 @@ from labkit.exercises.repair.locating import find_leads
 from labkit.exercises.stepping import steps
 
 SEARCH_SECONDS = 3.5
-BRIEF_SEARCH_SECONDS = 1.2  # when the mistake already has a name, or a class is waiting
+MARKING_SECONDS = 1.2  # a whole class is waiting
 
 
 def explained(trials: list[Trial], namespace: Namespace, used: list[str], marking: bool) -> Result:
@@ -27,8 +27,7 @@ def explained(trials: list[Trial], namespace: Namespace, used: list[str], markin
     if cause := list_taken_for_array(failure, namespace, used):
         return Result(exercise.name, "wrong", cause, trials)
     result = Result(exercise.name, "wrong", diagnose(function, trials), trials)
-    brief = marking or result.mistake in exercise.mistakes
-    leads = find_leads(namespace, trials, BRIEF_SEARCH_SECONDS if brief else SEARCH_SECONDS)
+    leads = find_leads(namespace, trials, MARKING_SECONDS if marking else SEARCH_SECONDS)
     source = source_of(function)
     if source and leads:
         result.point_at(leads, source.lines)

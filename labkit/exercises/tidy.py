@@ -24,6 +24,13 @@ def tidy(
         raise Mistake(
             f"It should be a table, a `pd.DataFrame`, and it has type `{kind}`."
         ) from None
+    while frame.columns.nlevels > 1 and frame.columns.get_level_values(0).nunique() == 1:
+        frame = frame.droplevel(0, axis=1)  # as `.agg(["mean", "std"])` leaves it
+    present = {_plain(name) for name in [*frame.columns, *frame.index.names]}
+    lacking = [key for key in keys if _plain(key) not in present]
+    unnamed = not any(frame.index.names) and not isinstance(frame.index, pd.RangeIndex)
+    if unnamed and len(lacking) == frame.index.nlevels:
+        frame = frame.rename_axis(lacking if len(lacking) > 1 else lacking[0])
     frame = frame.reset_index([n for n in frame.index.names if n and n not in frame.columns])
     spelt = {_plain(name): name for name in [*keys, *values]}
     frame.columns = [spelt.get(_plain(column), column) for column in frame.columns]

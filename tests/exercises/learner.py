@@ -1,10 +1,12 @@
 """Code as a learner's notebook would hold it."""
 
+import ast
 import linecache
 
 import numpy as np
 
 from labkit.exercises.catalogue import lab_of
+from labkit.exercises.inspecting import parsed_cell
 from labkit.exercises.reference import right
 
 
@@ -31,5 +33,9 @@ def solved_up_to(name):
                 k: v for k, v in getattr(right, earlier).__globals__.items() if k not in namespace
             }
             run_cell(lab.solutions[earlier], namespace)
+    for source in lab.code[: lab.code.index(lab.solutions[name])]:  # the functions that it gives
+        for node in parsed_cell(source).body if source not in lab.solutions.values() else []:
+            if isinstance(node, ast.FunctionDef) and not node.args.defaults:
+                run_cell(ast.unparse(node), namespace)
     namespace.pop(name)
     return namespace

@@ -19,6 +19,8 @@ KEYS = {"k": [1, 5], "kind": ["a", "b"]}
         TABLE[::-1],
         TABLE.set_index(["kind", "k"]),
         TABLE.to_dict("records"),
+        TABLE.set_index("kind").rename_axis(None),
+        TABLE.groupby(["k", "kind"])[["test_error"]].agg([("test_error", "mean")]),
         TABLE.rename(columns={"test_error": "Test error"}).assign(extra=0),
         TABLE.assign(k=TABLE["k"] * 1.0, kind=TABLE["kind"].str.upper()),
     ],

@@ -12,7 +12,7 @@ from labkit.exercises.earlier import functions_before
 from labkit.exercises.exercise import Exercise, Function, Namespace
 from labkit.exercises.inspecting import Source, globals_read, source_of, undecorated
 from labkit.exercises.repair.isolation import isolated
-from labkit.exercises.repair.search import Search
+from labkit.exercises.repair.search import Search, tools_for
 
 DRAWING = ("matplotlib", "IPython", "labkit.plots", "keras")  # too slow to run thousands of times
 GRACE = 1.0  # seconds for the process to start, and for its last try to end
@@ -34,7 +34,7 @@ def find_leads(namespace: Namespace, trials: list[Trial], seconds: float) -> lis
     if draws or not (source := source_of(function)):
         return []
     solved_cases(exercise, fresh=True)  # here, where the result is kept for the next search
-    tools = {name: namespace[name] for name in functions_before(exercise.name) if name in namespace}
+    tools = tools_for(exercise.name, namespace)
     job = partial(_search, exercise.name, source, _globals(function), tools, seconds)
     return isolated(job, seconds + GRACE) or []
 

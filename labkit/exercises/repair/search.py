@@ -6,12 +6,12 @@ import linecache
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import combinations, count
 
 from labkit.exercises.attempt import Trial, solved_cases, try_case
 from labkit.exercises.earlier import functions_before
 from labkit.exercises.exercise import Exercise, Function, Namespace
-from labkit.exercises.inspecting import Source, parameters, source_of
+from labkit.exercises.inspecting import Source, globals_read, parameters, source_of
 from labkit.exercises.reference import right
 from labkit.exercises.repair.edit import Edit, applied, changes_of
 from labkit.exercises.repair.expressions import expression_edits
@@ -44,6 +44,12 @@ class Version:
         return next(trial for trial in self.trials if not trial.passed)
 
 
+def tools_for(name: str, namespace: Namespace) -> Namespace:
+    """The notebook's functions that a missing step might call."""
+    names = sorted({*functions_before(name), *globals_read(getattr(right, name))} - {name})
+    return {each: namespace[each] for each in names if callable(namespace.get(each))}
+
+
 def edits_of(survey: Survey) -> list[Edit]:
     return sorted([*statement_edits(survey), *expression_edits(survey)], key=lambda e: e.cost)
 
@@ -55,13 +61,16 @@ class Search:
         self.tree, self.namespace = source.tree, namespace
         self.tree.decorator_list = []
         linecache.cache[EDITED] = (0, None, [f"{line}\n" for line in source.lines], EDITED)
-        earlier = [name for name in functions_before(exercise.name) if name in namespace]
-        self.tools = [name for name in earlier if len(parameters(namespace[name])) == 1]
+        tools = tools_for(exercise.name, namespace).items()
+        self.tools = [n for n, tool in tools if getattr(tool, "nin", len(parameters(tool))) == 1]
         self.shown, self.every = solved_cases(exercise), solved_cases(exercise, fresh=True)
         worked = source_of(getattr(right, exercise.name))
         numbers = (getattr(node, "value", None) for node in ast.walk(worked.tree)) if worked else ()
         self.constants = sorted({str(n) for n in numbers if type(n) in (int, float)})
         self.usual: dict[Trial, int] = {}
+        self.queue: list[tuple[float, int, Version]] = []
+        self.order = count()
+        self.best: Edits = ()
 
     def run(self, seconds: float) -> Edits:
         """Edits that make the function pass every case, and fresh ones; or none."""
@@ -75,7 +84,7 @@ class Search:
         self.usual = {t.case: t.got.watch.lines for t in root.trials if not t.got.error}
         self.seen = {_behaviour(root.trials)}
         self.start = nearness(root.trials[: len(self.shown)])
-        self.order, self.queue = count(), []  # type: ignore[var-annotated]
+        self.failure = root.failure
         # One edit is the likeliest repair, and the surest sign of the line: all those go first.
         for edit in edits_of(self.survey((), root.failure)):
             if time.thread_time() > self.deadline:
@@ -85,27 +94,52 @@ class Search:
         return self._combine()
 
     def _combine(self) -> Edits:
-        best: Edits = ()
-        while self.queue and time.thread_time() < self.deadline:
+        """Nearness can mislead, so following it takes turns with plainly trying likely pairs."""
+        spent = {self._pairs([entry[-1] for entry in self.queue]): 0.0, self._following(): 0.0}
+        while spent and (start := time.thread_time()) < self.deadline:
+            way = min(spent, key=spent.__getitem__)
+            if (repair := next(way, None)) is None:
+                del spent[way]
+                continue
+            spent[way] += time.thread_time() - start
+            if repair:  # Two wrongs can make a right, so look a little longer for a likelier one.
+                self.best = self._needed(repair)
+                self.deadline = min(self.deadline, time.thread_time() + 0.05 * _cost(self.best))
+        return self.best
+
+    def _pairs(self, singles: list[Version]) -> Iterator[Edits]:
+        """Try two edits that each change the result. It yields after every try."""
+        ranked = sorted((_cost(v.edits) + v.priority, n, v.edits) for n, v in enumerate(singles))
+        pairs = sorted(combinations(ranked[:150], 2), key=lambda pair: pair[0][0] + pair[1][0])
+        for (*_, first), (*_, second) in pairs:
+            edits = first + second
+            slots = [(id(holder), key) for (holder, key), _ in changes_of(edits)]
+            if len(set(slots)) == len(slots) and self._is_likelier(edits):
+                passed = any(trial.passed for trial in self.try_all(edits, [self.failure]))
+                yield edits if passed and self.is_repair(edits) else ()
+
+    def _following(self) -> Iterator[Edits]:
+        """Build on the most promising version so far. It yields after every step."""
+        while self.queue:
             version = heapq.heappop(self.queue)[-1]
-            following = version.next_edit.cost if version.next_edit else 2
-            if best and _cost(version.edits) + following + EACH_EDIT >= _cost(best):
+            edits = (*version.edits, version.next_edit) if version.next_edit else version.edits
+            if not self._is_likelier(edits):
                 continue
             if not version.trials:
                 self._measure(version)
+                yield ()
                 continue
             if version.untried is None:
                 version.base = version.priority
                 version.untried = iter(self._edits_after(version))
-            elif version.next_edit and self._try(version, version.next_edit):
-                # Two wrongs can make a right, so look a little longer for a likelier repair.
-                best = self._needed((*version.edits, version.next_edit))
-                self.deadline = min(self.deadline, time.thread_time() + 0.05 * _cost(best))
+            yield edits if version.next_edit and self._try(version, version.next_edit) else ()
             version.next_edit = next(version.untried, None)
             if version.next_edit:
                 version.priority = version.base + version.next_edit.cost
                 self._queue(version)
-        return best
+
+    def _is_likelier(self, edits: Edits) -> bool:
+        return not self.best or _cost(edits) < _cost(self.best)
 
     def _edits_after(self, version: Version) -> list[Edit]:
         survey = self.survey(version.edits, version.failure)

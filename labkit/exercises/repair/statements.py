@@ -148,6 +148,10 @@ def _branches(block: Block, place: int) -> Iterator[Edit]:
     if isinstance(node, ast.If):
         advice = "drop this test, and keep what is under it"
         yield _edit(5, line, FLOW, advice, block.splice(place, 1, *node.body))
+        if not node.orelse:
+            loop = ast.copy_location(ast.While(node.test, node.body, []), node)
+            yield _edit(4.5, line, FLOW, "try `while` for `if`", block.splice(place, 1, loop))
+            yield from _other_cases(node)
         if len(node.orelse) == 1 and isinstance(node.orelse[0], ast.If):
             alone = copy(node)
             alone.orelse = []
@@ -160,6 +164,16 @@ def _branches(block: Block, place: int) -> Iterator[Edit]:
         advice = "try `elif` for `if`" if isinstance(node, ast.If) else "put it under an `else:`"
         question = "Should this line run even when the test before it was true?"
         yield _edit(3, line, question, advice, block.splice(place, 1), ((last, "orelse"), [node]))
+
+
+def _other_cases(node: ast.If) -> Iterator[Edit]:
+    """An `else` that does what the `if` does, with the other value."""
+    last = ast.unparse(node.body[-1])
+    for old, new in [("1", "0"), ("0", "1"), ("True", "False"), ("False", "True")]:
+        if (text := re.sub(rf"\b{old}\b(?=\)?$)", new, last)) != last and "\n" not in last:
+            question = "What should happen when the test on this line is false?"
+            change = (node, "orelse"), [statement(text, node.lineno)]
+            yield _edit(4, node.lineno, question, f"add `else: {text}`", change)
 
 
 def _rewrites(node: ast.stmt, survey: Survey) -> Iterator[tuple[float, str, str]]:

@@ -3,7 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 from labkit.exercises.repair.edit import Options, bracketed
 from labkit.exercises.repair.survey import Site, Survey
@@ -120,8 +120,12 @@ def numbers(site: Site, survey: Survey) -> Options:
             ast.USub(), ast.Constant(int() | float() as value)
         ):
             value = -value if isinstance(site.node, ast.UnaryOp) else value
-            yield from ((2.5 if v in (0, 1) else 4, str(v)) for v in (value - 1, value + 1, 0))
-            yield from ((4.5, text) for text in [*survey.constants, "-1", "1"])
+            added = isinstance(
+                site.parent, ast.AugAssign | ast.BinOp
+            )  # `+ 0` only hides a deletion
+            near = {value - 1, value + 1, 0} - ({0} if added else set())
+            yield from ((2.5 if v in (0, 1) else 4, str(v)) for v in sorted(near))
+            yield from ((4.5, text) for text in [*survey.constants, "-1", "1"] if text != "0")
             yield from ((3 if starts else 7, text) for text in ("np.inf", "-np.inf"))
             yield from ((5, text) for text in ("np.nan", "None", f"{value:.1f}"))
         case ast.Attribute(attr="inf"):
@@ -148,6 +152,8 @@ def arguments(site: Site, survey: Survey) -> Options:
         lists = [(4.0, [*plain, *(k for k in named if k != dropped)]) for dropped in named]
         lists += [(4, [*plain, *named, k]) for k, takers in KEYWORDS.items() if name in takers]
         lists += [(4, [*swapped, *named]) for swapped in _swaps(plain) if name != "range"]
+        akin = [[v for v in survey.variables if v.startswith(a)] or [a] for a in plain[:3]]
+        lists += [(5, [*names, *plain[3:], *named]) for names in product(*akin)]  # X_train for X
         if name == "range":
             starts = [f"{n} + 1" for n in survey.named("int")]
             lists += [(3, plain[1:]), (4.5, ["1", *plain]), *((6, [s, plain[-1]]) for s in starts)]
