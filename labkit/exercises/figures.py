@@ -49,7 +49,15 @@ def shows(figure: Any, numbers: Any) -> bool:
         return bool((high > low).all())
 
     slack = min(5.1e-4, abs(wanted).max(initial=1e-9) / 100)
-    return all_found(wanted, slack) or all_found(100 * wanted, 100 * slack)
+    versions = [wanted, 100 * wanted]
+    harmless = [  # rounding that no eye would see
+        values.round(digits)
+        for values in versions
+        for digits in range(4)
+        if (abs(values.round(digits) - values) <= 0.02 * abs(values).max(initial=0)).all()
+    ]
+    exact = all_found(wanted, slack) or all_found(100 * wanted, 100 * slack)
+    return exact or any(all_found(values, 0) for values in harmless)
 
 
 def drawn_numbers(ax: Axes) -> Floats:

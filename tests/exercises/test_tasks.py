@@ -49,7 +49,7 @@ def test_a_faulty_table_is_explained(table, words):
     "draw",
     [
         lambda ax, y: ax.plot(y),
-        lambda ax, y: ax.plot(y.round(3)),
+        lambda ax, y: ax.plot(y.round(2)),
         lambda ax, y: ax.scatter([1, 2, 3], 100 * y),
         lambda ax, y: ax.barh([1, 2, 3], y),
         lambda ax, y: ax.errorbar([1, 2, 3], y, 0.1),

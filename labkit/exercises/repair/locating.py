@@ -8,7 +8,6 @@ import numpy as np
 
 from labkit.exercises.attempt import Trial, solved_cases
 from labkit.exercises.catalogue import find_exercise
-from labkit.exercises.earlier import functions_before
 from labkit.exercises.exercise import Exercise, Function, Namespace
 from labkit.exercises.inspecting import Source, globals_read, source_of, undecorated
 from labkit.exercises.repair.isolation import isolated

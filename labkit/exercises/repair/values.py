@@ -113,7 +113,12 @@ def missing_steps(site: Site, survey: Survey) -> Options:
         return
     # Neither an array that is being indexed nor a position is a quantity to do sums on.
     counts = isinstance(site.parent, ast.Subscript | ast.Slice) or "range(" in site.text
-    if isinstance(site.parent, ast.Call) and ast.unparse(site.parent.func) in ("len", "range", "zip", "enumerate"):
+    if isinstance(site.parent, ast.Call) and ast.unparse(site.parent.func) in (
+        "len",
+        "range",
+        "zip",
+        "enumerate",
+    ):
         counts = True
     counts |= isinstance(site.parent, ast.Attribute) and site.parent.attr in ("shape", "append")
     # A step is mostly missing from a whole value, and seldom from deep inside one.
