@@ -37,6 +37,13 @@ class Attempt:
         return not any(placed.is_learners for placed in self.merged.cells)
 
     @property
+    def is_worked(self) -> bool:
+        """The course's own notebook with its solutions, as a fork of the course holds it."""
+        kept = {cell.source for cell in self.notebook.cells} & set(self.lab.solutions.values())
+        is_untouched_copy = self.merged.edition.solved and self.is_untouched
+        return is_untouched_copy or 2 * len(kept) > len(self.lab.solutions)
+
+    @property
     def own_text(self) -> list[str]:
         added = [placed.cell for placed in self.merged.cells if placed.origin == "added"]
         cells = added if self.is_copy else self.notebook.cells
@@ -54,6 +61,8 @@ class HandedIn:
 
     uploads: list[Upload] = field(default_factory=list)
     attempts: dict[str, list[Attempt]] = field(default_factory=lambda: defaultdict(list))
+    worked: set[str] = field(default_factory=set)
+    """The labs whose worked notebook is among the files. That is nobody's attempt."""
     problems: list[str] = field(default_factory=list)
     """A sentence for each file that looks like work, and cannot be read as a lab."""
 
@@ -92,18 +101,21 @@ def sort_through(uploads: list[Upload]) -> HandedIn:
         except Unreadable as error:
             handed.problems.append(f"{upload.own_name} was not marked: {error}")
         else:
-            handed.attempts[lab.number].append(Attempt(upload, lab, notebook, merged))
-    if not handed.attempts and not handed.problems:
+            if (attempt := Attempt(upload, lab, notebook, merged)).is_worked:
+                handed.worked.add(lab.number)
+            else:
+                handed.attempts[lab.number].append(attempt)
+    if not notebooks and not handed.problems:
         names = [upload.own_name for upload in handed.uploads if upload.own_name != ".git"]
         handed.problems.append(f"there is no notebook, only {', '.join(names[:5]) or 'a folder'}")
     return handed
 
 
 def latest(attempts: list[Attempt]) -> Attempt:
-    """The latest that is a real attempt: not the course's own file, nor a scrap beside the work."""
+    """The latest that is a real attempt: not an untouched copy, nor a scrap beside the work."""
     most = max((attempt.written for attempt in attempts if attempt.is_copy), default=0)
     real = [a for a in attempts if not a.is_untouched and (a.is_copy or a.written >= most)]
-    real = real or [a for a in attempts if not a.merged.edition.solved] or attempts
+    real = real or attempts
     last = max(attempt.upload.number for attempt in real)
     real = [attempt for attempt in real if attempt.upload.number == last]
     newest = max(attempt.upload.file.modified for attempt in real)

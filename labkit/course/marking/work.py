@@ -109,6 +109,9 @@ def mark_student(student: str, uploads: list[Upload], settings: Settings) -> lis
         elif attempts:
             works.append(work := _work(student, handed, attempts, settings))
             work.notes += named[lab.number] + general
+        elif lab.number in handed.worked:
+            note = "there is only the course's worked notebook, with its solutions"
+            works.append(Work(student, lab, [note, *general], is_untouched=True))
     if general and all(work.is_untouched for work in works):  # the work is in the unread file
         return [Work(student, None, general)]
     return works or [Work(student, None, ["there is no notebook of the labs being marked"])]
@@ -120,8 +123,7 @@ def _work(student: str, handed: HandedIn, attempts: list[Attempt], settings: Set
     # What counts is the lecturer's choice. Nothing in a student's file can lower `out_of`.
     job = job_for(attempt.notebook, lab, marking=True, assignments=settings.assignments)
     job = replace(job, seconds=settings.seconds, megabytes=settings.megabytes)
-    as_handed_out = attempt.is_untouched and not edition.solved
-    if as_handed_out or not job.names:
+    if attempt.is_untouched or not job.names:
         judgement = Judgement(dict.fromkeys(job.names, Verdict(NOT_ATTEMPTED)))
     else:
         judgement = _judgement(student, job, handed, attempt, settings)
@@ -133,8 +135,8 @@ def _work(student: str, handed: HandedIn, attempts: list[Attempt], settings: Set
     remarks = {
         "late": attempt.upload.late,
         f"marked {name}, the latest of {len(attempts)} attempts": len(attempts) > 1,
-        "this is the course's worked notebook, with its solutions": edition.solved,
-        "the notebook is as it was handed out": as_handed_out,
+        "it began as the course's worked notebook, with its solutions": edition.solved,
+        "the notebook is as it was handed out": attempt.is_untouched,
         "the assignment is not in this notebook, so it earns nothing": lacks_assignment,
         "it is a notebook of their own, whose text may hold answers that were not found": (
             has_loose_text and not attempt.is_copy

@@ -14,7 +14,7 @@ from nbformat import v4
 from labkit.cli import main
 from labkit.course.copies import learner_copy
 from labkit.course.running.sandbox import Sandbox
-from labkit.worked import find_lab
+from labkit.worked import find_lab, labs
 from tests.course.copies_tools import cell_of, first_release, insert_below, save, unmarked
 from tests.course.judging_tools import exercises_of, import_cell, solved
 
@@ -260,3 +260,19 @@ def test_answers_in_a_fresh_notebook_are_found_by_their_numbers(tmp_path):
     answers = [row["answer"] for row in table(tmp_path / "out" / "answers.csv")]
     assert answers == ["First, in 1.2 lines.", "", "Third\n\nand more."]
     assert "answers that were not found" in marks["fresh"]["note"]
+
+
+def test_the_worked_notebooks_in_a_fork_of_the_course_earn_nothing(tmp_path):
+    for student in ("forked", "worked"):
+        (folder := tmp_path / "class" / student / "notebooks").mkdir(parents=True)
+        for lab in (LAB, labs()[-1]):
+            shutil.copy(lab.path, folder)
+    own = solved("01", slope_through_origin=SLIP)
+    save(own, path := tmp_path / "class" / "worked" / "my-labs" / LAB.path.name)
+    os.utime(path, (1e9, 1e9))
+
+    grade(tmp_path, "--no-assignments")
+
+    forked, worked = table(tmp_path / "out" / "marks.csv")
+    assert (forked["points"], worked["points"]) == ("", str(FULL - 2))
+    assert "worked notebook" in forked["note"]
