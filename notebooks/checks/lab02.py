@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import expit
 
-from labkit.arrays import Floats
+from labkit.arrays import Floats, with_bias
 from labkit.exercises.cases import numbers, unbalanced_labels
 from labkit.exercises.exercise import Arguments, Exercise, Function
 from labkit.exercises.reference import right
@@ -156,7 +156,7 @@ FIT_LOGISTIC = Exercise(
     },
     edge_cases={
         "there is one row": (*_ONE_ROW, 0.5, 4),
-        "equal rows have different targets": (np.ones((4, 2)), np.array([0.0, 0, 1, 0]), 0.5, 3),
+        "some rows are equal": (with_bias(np.c_[[2.0, 2, 2, -1]]), np.eye(4)[2], 0.5, 3),
     },
     parts=("w", "costs"),
 )
@@ -180,7 +180,7 @@ PREDICT_BINARY = Exercise(
     },
     edge_cases={
         "h is exactly 0.5": (np.array([-1.0, 2.0]), np.array([[1, 0.5], [1, 0.0]])),
-        "the scores are far from 0": (np.array([-1.0, -4.0]), np.array([[1, 12.0], [1, -9.0]])),
+        "the scores are far from 0": (np.array([-1.0, -4.0]), np.array([[1, 12.0], [1, -12.0]])),
     },
 )
 
@@ -200,6 +200,10 @@ PREDICT_ONE_VS_ALL = Exercise(
         "output.": lambda W, X: np.argmax(X @ W >= 0, axis=1),
     },
     edge_cases={
+        "the weights are large": (
+            np.array([[0.0, 0], [6, 1], [-3, 1]]),
+            np.array([[1.0, 1, 1], [1, -2, -2]]),
+        ),
         "two classes tie": (np.array([[0.0, 1, 1], [0, 2, 2]]), np.array([[1, 0.5]])),
         "every score is negative": (np.array([[-6.0, -2, -3], [-1, -2, -1]]), np.array([[1, 3.0]])),
     },

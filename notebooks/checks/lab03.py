@@ -44,7 +44,7 @@ def _features(rng: Generator) -> Iterator[Arguments]:
     yield rng.choice([1, 2, 4, 5], 19), unbalanced_labels(rng, 19, [4, 9, 6]), 5
 
 
-_ONE_EACH = np.array([2, 1, 2]), np.array([8, 3, 5]), 2
+TWO_LEVELS = np.array([2, 1, 2]), np.array([8, 3, 5]), 2
 
 LEVEL_COUNTS = Exercise(
     "level_counts",
@@ -61,7 +61,10 @@ LEVEL_COUNTS = Exercise(
             lambda x, y, v: right.level_counts(x, y, v)[:, np.unique(x) - 1]
         ),
     },
-    edge_cases={"each class has one row": _ONE_EACH},
+    edge_cases={
+        "each class has one row": (np.array([2, 1, 4]), np.array([8, 3, 5]), 4),
+        "there are more classes than levels": TWO_LEVELS,
+    },
 )
 
 
@@ -99,7 +102,7 @@ LIKELIHOODS = Exercise(
     },
     edge_cases={
         "`a` is 0": (np.array([1, 3, 1, 1, 3]), np.array([2, 5, 2, 5, 2]), 4, 0),
-        "there are more classes than levels": (*_ONE_EACH, 1),
+        "there are more classes than levels": (*TWO_LEVELS, 1),
     },
 )
 
@@ -193,8 +196,8 @@ ATTRIBUTE_COUNT = Exercise(
         (rng.integers(low, 4, (n, d + 1)), rng.integers(low, 4, (m, d + has_class)))
         for n, m, d, has_class, low in [
             (5, 2, 2, 1, 1),
-            (7, 3, rng.integers(4, 9), 0, 1),
-            (1, 4, rng.integers(3, 9), 1, 2),
+            (7, 3, int(rng.integers(4, 9)), 0, 1),
+            (1, 4, int(rng.integers(3, 9)), 1, 2),
             (4, 1, 1, 0, 2),
         ]
     ],
@@ -302,11 +305,11 @@ NAIVE_BAYES = Exercise(
         ),
         "a test row has an unknown level and no class": (
             TRAIN,
-            np.array([[1, 3], [2, 1]]),
+            np.array([[1, 2], [4, 1], [2, 3], [2, 1]]),
             [3, 2],
             1,
         ),
-        "`a` is 0": (TRAIN, np.array([[1, 2, 2], [2, 1, 2]]), [3, 2], 0),
+        "`a` is 0": (TRAIN, np.array([[1, 2, 2], [2, 1, 2], [3, 2, 2]]), [3, 2], 0),
         "two classes tie": (np.array([[1, 2, 5], [1, 2, 2]]), np.array([[1, 2, 5]]), [3, 2], 1),
         "each class has one row": (TRAIN[:2], TRAIN[:2], [3, 2], 1),
         **{when: (*tables, [3, 2], 1) for when, tables in REFUSED.items()},

@@ -41,7 +41,7 @@ _FIVE = np.array([[6.0, 5], [1, 1], [8, 9], [4, 2], [2, 5]])
 
 def _points(rng: Generator, *shape: int) -> Floats:
     """With so many decimals that no two distances tie."""
-    return rng.uniform(-9, 9, shape).round(3)
+    return rng.uniform(-1, 1, shape).round(4)
 
 
 def _neighbourhoods(rng: Generator) -> Iterator[Arguments]:
@@ -80,6 +80,7 @@ NEAREST_LABELS = Exercise(
             np.array([5.0]),
             30,
         ),
+        "neighbours share a label": (_FIVE, np.array([7, 2, 7, 2, 7]), np.zeros(2), 5),
         "the labels are strings": (np.array([[1.0], [5]]), np.array(["oak", "elm"]), np.ones(1), 2),
     },
 )
@@ -129,6 +130,8 @@ MAJORITY = Exercise(
         "three classes tie": (np.array([4, 9, 6]),),
         "there is a tie without the nearest neighbour's class": (np.array([5, 8, 2, 8, 2]),),
         "the labels are strings": (np.array(["oak", "elm", "elm", "yew"]),),
+        "the labels are 0, 1 and 2": (np.array([2, 1, 0, 2, 0, 0]),),
+        "the commonest label is 0": (np.array([0, 2, 0]),),
         "there is one neighbour": (np.array([6]),),
     },
 )

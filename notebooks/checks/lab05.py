@@ -106,7 +106,7 @@ VOTE_FOR_DIGIT = Exercise(
     },
     edge_cases={
         "the vote is tied: then the nearest neighbour, in column 0, decides": (
-            # No two columns agree on all three ties, so each way to break them shows.
+            # No two columns agree on all the ties, so each way to break them shows.
             np.array(
                 [
                     [3, 5, 3, 8, 8],
@@ -114,6 +114,7 @@ VOTE_FOR_DIGIT = Exercise(
                     [3, 3, 5, 8, 3],
                     [3, 5, 5, 5, 3],
                     [5, 3, 3, 3, 5],
+                    [5, 3, 3, 8, 3],
                 ]
             ),
             3,
@@ -127,8 +128,8 @@ VOTE_FOR_DIGIT = Exercise(
 
 def _counts(rng: Generator) -> list[Arguments]:
     """tp, fp, fn and tn, no two of them equal."""
-    drawn = [tuple(map(int, rng.permutation(most)[:4] + 1)) for most in (6, 9, 12)]
-    return [(3, 1, 2, 5), *drawn]
+    drawn = [tuple(map(int, rng.permutation(most)[:4] + 1)) for most in (6, 9)]
+    return [(3, 1, 2, 5), (2, 4, 1, 6), *drawn]
 
 
 def _answers(rng: Generator) -> Iterator[Arguments]:

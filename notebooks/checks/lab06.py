@@ -12,6 +12,7 @@ from labkit.exercises.exercise import Arguments, Exercise
 from labkit.exercises.reference import right
 
 WHOLE = np.array([[0, 1], [1, 3], [10, 4], [13, 9]])
+ONE_CENTRE = np.array([[1.0, 1], [3, 3], [4, 2]]), np.array([[1.0, 1]])
 # From the first two of these places, each round moves just one more point to the first centre.
 _PLACES = np.array([0, 80, 107, 124, 135, 144, 151, 156, 161, 166, 170, 174, 178, 181])
 _PLACES = np.append(_PLACES, [185, 189, 193, 197, 202, 207, 213, 220, 229, 242, 261, 500])
@@ -34,10 +35,6 @@ def _labelled(rng: Generator) -> Iterator[Arguments]:
         yield X, unbalanced_labels(rng, len(X), range(len(centres))), centres
 
 
-def _manhattan(X: Floats, centres: Floats) -> Floats:
-    return abs(X[:, None] - centres).sum(axis=2)
-
-
 def _squared(X: Floats, centres: Floats) -> Floats:
     return right.squared_to_centres(X, centres)
 
@@ -51,7 +48,12 @@ SQUARED_TO_CENTRES = Exercise(
         "Collect `((X - centre) ** 2).sum(axis=1)` for each centre in a list, and give the list "
         "to `np.column_stack`.",
     ],
-    mistakes={"These are sums of the differences' absolute values. Add their squares.": _manhattan},
+    mistakes={
+        "These are sums of the differences' absolute values. Add their squares.": (
+            lambda X, centres: abs(X[:, None] - centres).sum(axis=2)
+        )
+    },
+    edge_cases={"there is one centre": ONE_CENTRE},
 )
 
 ASSIGN = Exercise(
@@ -73,8 +75,8 @@ ASSIGN = Exercise(
             np.array([[9.0, 9], [1, 1], [3, 1]]),
         ),
         "the distances are very large": (WHOLE * 1e6, np.array([[3e6, 0], [9e6, 9e6]])),
-        "the distances are small": (WHOLE / 50, np.array([[0.2, 0.2], [0, 0], [0.2, 0.1]])),
-        "there is one centre": (WHOLE * 1.0, np.array([[3.0, 2]])),
+        "the distances are small": (WHOLE / 50, WHOLE[[0, 3, 2]] / 50),
+        "there is one centre": ONE_CENTRE,
     },
     indices=True,
 )
@@ -92,7 +94,8 @@ def _in_place(X: Floats, labels: Ints, centres: Floats) -> Floats:
 EMPTY_CLUSTERS = {
     "a cluster has no points": (WHOLE * 1.0, np.array([0, 0, 2, 2]), WHOLE[:3] - 1.5),
     "the last cluster has no points": (WHOLE * 1.0, np.array([0, 0, 1, 1]), WHOLE[:3] + 0.5),
-    "there are more centres than points": (WHOLE[:2] * 1.0, np.array([3, 0]), WHOLE + 0.5),
+    "there are more centres than points": (WHOLE[:2] * 1.0, np.array([1, 3]), WHOLE + 0.5),
+    "there is one point": (WHOLE[:1] * 1.0, np.array([0]), WHOLE[:1] + 0.5),
 }
 
 UPDATE_CENTRES = Exercise(
@@ -150,6 +153,7 @@ INERTIA = Exercise(
 def _runs(rng: Generator) -> Iterator[Arguments]:
     X = np.array([[1.0, 2, 1], [2, 1, 1], [3, 3, 2], [5, 4, 2], [9, 8, 6]])
     yield X, X[:2].copy()
+    yield np.array([[0.0, 1], [14, 1], [18, 1], [22, 1]]), np.array([[1.0, 0], [10, 0], [24, 0]])
     yield _points(rng, 16, 4), _points(rng, 3, 4)
     X = _points(rng, 20, 2) / 20
     yield X, X[np.argsort(X[:, 0])[:4]]
@@ -177,9 +181,10 @@ KMEANS = Exercise(
     edge_cases={
         "every point is nearest to the first centre": (
             WHOLE * 1.0,
-            np.array([[1.0, 1], [-90.5, 90]]),
+            np.array([[1.0, 1], [-15.5, -10]]),
         ),
         "the centres are whole numbers": (WHOLE, WHOLE[:2]),
+        "each point has a centre of its own": (WHOLE * 1.0, WHOLE + 0.5),
         "the labels go on changing for over twenty rounds": (CHAIN, CHAIN[:2].copy()),
     },
     parts=("labels", "centres"),
@@ -210,7 +215,7 @@ NEXT_CENTRE_ODDS = Exercise(
         ),
     },
     edge_cases={
-        "there is one centre": (WHOLE * 1.0, WHOLE[:1] * 1.0),
+        "there is one centre": ONE_CENTRE,
         "a point comes twice": (WHOLE[[0, 1, 1, 2, 3]] / 10, WHOLE[[0, 2]] / 10),
     },
 )

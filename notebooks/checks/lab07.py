@@ -42,9 +42,9 @@ def _on_a_line(*places: float) -> Floats:
 def _matrices(rng: Generator) -> Iterator[Arguments]:
     """The nearest pair in each corner and anywhere, among distances that differ only a little."""
     yield (_on_a_line(1, 6, 13, 8),)
-    for n, pair in [(3, [0, 1]), (5, [0, 4]), (6, [4, 5]), (7, rng.permutation(7)[:2])]:
+    for n, i, j in [(3, 0, 1), (5, 0, 4), (6, 4, 5), (7, *sorted(rng.permutation(7)[:2]))]:
         half = np.triu(rng.permutation(np.arange(50, 99))[: n * n].reshape(n, n), 1)
-        half[min(pair), max(pair)] = 49
+        half[i, j] = 49
         yield ((half + half.T) / 100,)
 
 
@@ -105,7 +105,7 @@ MERGE_CENTRES = Exercise(
 
 def _clusterings(rng: Generator) -> Iterator[Arguments]:
     yield [[0], [1, 4], [2], [3]], 0, 2
-    for sizes, i, j in [([1, 2, 3, 1, 2], 1, 3), ([2, 1, 1, 3, 1, 1], 2, 3), ([2, 3, 4, 1], 0, 1)]:
+    for sizes, i, j in [([1, 2, 3, 1, 2], 1, 3), ([2, 1, 1, 3, 1, 1], 2, 3), ([2, 5, 4, 1], 0, 1)]:
         parts = np.split(rng.permutation(sum(sizes)), np.cumsum(sizes)[:-1])
         yield [part.tolist() for part in parts], i, j
 

@@ -106,7 +106,7 @@ BOUNDARY = Exercise(
     "boundary",
     cases=lambda rng: [
         (np.array([3.0, -2.0, 4.0]), np.array([0.0, 2.0])),
-        (numbers(rng, 3) * [-1, 1, -1], numbers(rng, 4, low=-3)),
+        (-numbers(rng, 3), numbers(rng, 4, low=-3)),
         (weights(rng, 3), numbers(rng, 7, low=-9)),
     ],
     hints=[

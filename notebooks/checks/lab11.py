@@ -42,6 +42,7 @@ ROBUST_BANDWIDTH = Exercise(
     "robust_bandwidth",
     cases=lambda rng: [
         (np.array([4.0, 1.0, 9.5, 2.5, 5.0]),),
+        (np.array([5.0, 2.5, 1.0, 4.0]),),
         (numbers(rng, 8) ** 2,),
         (numbers(rng, 13, low=-9, high=3),),
         (numbers(rng, 10, low=-9) / 100,),
@@ -154,7 +155,7 @@ FACTOR_VOTES = Exercise(
             np.array([[0.125, 0.5, 0.25], [0.5, 0.25, 0.125]]),
             np.array([[1.0, 2, 4], [1, 2, 4]]),
         ),
-        "all of a factor's densities are 0": (np.array([[0.1, 0.4], [0, 0]]), np.ones((2, 2))),
+        "all of a factor's densities are 0": (np.array([[0, 0], [0.1, 0.4]]), np.ones((2, 2))),
     },
     indices=True,
 )
@@ -166,6 +167,9 @@ def _ballots(rng: Generator) -> Iterator[Arguments]:
     yield np.array([5, 2, 7, 2, 5]), np.array([0.3, 0.1, 0.6, 0.4, 0.15])
     yield np.array([4, 4, 4]), np.array([0.2, 0.5, 0.3])
     yield np.array([1, 0, 1]), np.array([0.2, 0.5, 0.3])
+    yield np.array([3, 2, 6]), np.array([0.7, 0.2, 0.1])
+    yield np.array([2, 0]), np.array([0.52, 0.56])
+    yield np.array([1, 2, 2]), np.array([2.0, 1.0, 0.5])
     for factors in [4, 5, 6, 7, 9] * 5:  # one answer tells little, so there are many
         yield rng.choice([0, 2, 3, 6], factors), (1 + rng.permutation(90)[:factors]) / 100
 
