@@ -9,7 +9,7 @@ from IPython.display import display
 
 from labkit.exercises.catalogue import CannotCheck, find_exercise, lab_of
 from labkit.exercises.checker import judge
-from labkit.exercises.feedback import COLOURS, Note, Prose, Result
+from labkit.exercises.feedback import COLOURS, Note, Prose, Result, in_words
 from labkit.exercises.naming import resolve
 from labkit.exercises.waiting import skipped_cell
 from labkit.worked import SOLUTION, labs
@@ -41,8 +41,9 @@ def ready(*exercises: Any) -> bool:
     except CannotCheck as problem:
         return _wait(str(problem))
     if waiting := [f"`{result.name}` ({result.status})" for result in results if not result]:
-        heading = f"This cell waits on {' and '.join(waiting)}."
-        return _wait(heading, ["Run it again once the check passes."])
+        heading = f"This cell waits on {in_words(waiting)}."
+        causes = [result.mistake for result in results if result.mistake]
+        return _wait(heading, [*causes, "Run it again once the check passes."])
     if results and (skipped := skipped_cell(sys._getframe(1), lab_of(results[0].name))):
         name, source = skipped
         return _wait(
@@ -56,7 +57,7 @@ def ready(*exercises: Any) -> bool:
 def hint(exercise: Any) -> Note:
     """One more hint at each call, from a nudge to nearly the answer."""
     try:
-        name, _ = resolve(_number_as_text(exercise))
+        name, _ = resolve(exercise)
         if name[:1].isdigit():
             raise CannotCheck(f'Questions have no hints, but `solution("{name}")` has an answer.')
         first, *later = find_exercise(name).hints
@@ -79,7 +80,7 @@ def hint(exercise: Any) -> Note:
 def solution(exercise: Any) -> Note | Prose:
     """The worked solution of an exercise, or the model answer to a question such as "1.2"."""
     try:
-        name, _ = resolve(_number_as_text(exercise))
+        name, _ = resolve(exercise)
         for lab in labs():
             if name in lab.answers:
                 return Prose(lab.answers[name]).shown()
@@ -89,10 +90,6 @@ def solution(exercise: Any) -> Note | Prose:
     except CannotCheck as problem:
         return Note(str(problem)).shown()
     return Note(f"One solution for `{name}`", values={"": code}).shown()
-
-
-def _number_as_text(exercise: Any) -> Any:
-    return str(exercise) if isinstance(exercise, float) else exercise
 
 
 def _wait(*content: Any) -> bool:

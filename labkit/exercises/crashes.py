@@ -52,11 +52,11 @@ def describe_crash(got: Outcome, edge: str = "") -> str | None:
         return None
     if got.stopped:
         when = f" when {edge}" if edge else ""
-        place = f" at `{got.lines[-1]}`" if got.lines else ""
         if isinstance(got.error, TooLarge):
+            place = f" at `{got.lines[0]}`" if got.lines else ""
             return f"It kept taking more memory{when}, so it was stopped{place}."
         return (
-            f"It never finished{when}, so it was stopped{place}. Look at the test that ends the "
+            f"It never finished{when}, so it was stopped. Look at the test that ends the "
             "loop: is everything that it compares brought up to date in each round?"
         )
     if isinstance(got.error, NotImplementedError):

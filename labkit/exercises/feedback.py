@@ -129,23 +129,30 @@ class Result(Note):
         if status != "passed":
             self.footer = f'Stuck? Run `hint("{name}")` in a new cell, or `solution("{name}")`.'
 
-    def point_at(self, leads: list[Lead], code: list[str]) -> None:
-        """Mark the lines at which a repair was found, and say what to look at there."""
+    def point_at(self, leads: list[Lead], code: list[str], *, named: bool) -> None:
+        """Mark the lines of a repair, and say what to look at unless the mistake's name does."""
         self.leads, self.code = leads, code
         self.lines = sorted({lead.line for lead in leads})
-        *others, last = map(str, self.lines)
-        claim = f"Changes at lines {', '.join(others)} and {last} make it pass."
-        self.sentences = [
-            *([self.mistake] if self.mistake else []),
-            claim if others else f"A change at line {last} makes it pass.",
-            *dict.fromkeys(f"Line {lead.line}: {lead.question}" for lead in leads),
-        ]
-        if len(leads) == 1:
-            self.sentences[-2:] = [f"{self.sentences[-2]} {leads[0].question}"]
+        questions = {
+            line: " ".join(dict.fromkeys(lead.question for lead in leads if lead.line == line))
+            for line in self.lines
+        }
+        numbers = in_words([str(line) for line in self.lines])
+        self.sentences = [self.mistake] if self.mistake else []
+        if len(questions) > 1:
+            self.sentences.append(f"Changes at lines {numbers} make it pass.")
+            self.sentences += [f"Line {line}: {question}" for line, question in questions.items()]
+        else:
+            question = "" if named else f" {questions[self.lines[0]]}"
+            self.sentences.append(f"A change at line {numbers} makes it pass.{question}")
         self.mistake = self.mistake or leads[0].question
 
     def __bool__(self) -> bool:
         return self.status == "passed"
+
+
+def in_words(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
 def _block(rows: list[str], marked: Sequence[int] = ()) -> str:

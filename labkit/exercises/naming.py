@@ -26,6 +26,8 @@ def resolve(given: Any) -> tuple[str, Namespace]:
         own = getattr(undecorated(given), "__name__", own)
     if bound:
         return own if own in bound else min(bound), caller.f_globals
+    if isinstance(given, float):  # a question's number
+        return str(given), caller.f_globals
     if own is None:
         raise CannotCheck(
             "Give the exercise's name, with no brackets after it, as in `check(as_column)`: "

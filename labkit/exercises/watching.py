@@ -94,7 +94,8 @@ class Watch:
         if is_learners(code.co_filename) and not generated:
             frame.f_trace_opcodes = any(spin in code.co_code for spin in _SPINS)
             return self._on_line
-        if caller and caller.f_trace and is_learners(caller.f_code.co_filename):
+        from_learner = caller and caller.f_trace and is_learners(caller.f_code.co_filename)
+        if from_learner and code.co_name != "__get__":  # which only looks a method up
             self.calls.add(_full_name(frame))
         return None
 

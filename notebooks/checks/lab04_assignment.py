@@ -22,7 +22,7 @@ from .legends import draws, require_legend
 
 KS, MS, FOLDS = [1, 5, 15, 45, 135], [1, 2, 5, 30], 5
 # A pipeline's methods are reached through `sklearn.utils`.
-TOOLS = ["sklearn.preprocessing", "sklearn.decomposition", "sklearn.pipeline", "sklearn.utils"]
+TOOLS = ["sklearn.preprocessing", "sklearn.decomposition", "sklearn.pipeline"]
 Reduce = Callable[[Floats, Floats, int], tuple[Floats, Floats]]
 
 

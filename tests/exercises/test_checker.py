@@ -6,7 +6,7 @@ from labkit import check, hint, ready, solution
 from labkit.exercises.attempt import attempt
 from labkit.exercises.catalogue import find_exercise
 from labkit.exercises.diagnosis import diagnose
-from tests.exercises.learner import written
+from tests.exercises.learner import run_cell, written
 
 
 def slope(body):
@@ -149,3 +149,9 @@ def test_solutions_and_answers_come_from_the_notebook():
     assert "###" not in code
     assert check(written(code)).status == "passed"
     assert solution("1.2").data.startswith("**Answer 1.2.**")
+
+
+def test_a_variable_that_hides_a_builtin_is_blamed_and_no_line():
+    result = check(run_cell("def spread(v): return max(v) - min(v)\nmax = 3")["spread"])
+    assert "variable called `max`" in result.mistake
+    assert result.lines == []

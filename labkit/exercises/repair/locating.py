@@ -1,6 +1,7 @@
 """The lines at which a learner's function can be made right."""
 
 import gc
+import time
 from dataclasses import dataclass
 from functools import partial
 
@@ -50,5 +51,6 @@ def _search(
     gc.set_threshold(200_000)  # the process is short-lived; collecting took a tenth of its time
     exercise = find_exercise(name)
     assert isinstance(exercise, Exercise)
-    edits = Search(exercise, source, {"np": np, **tools, **used}).run(seconds)
+    search = Search(exercise, source, {"np": np, **tools, **used})
+    edits = search.run(max(seconds - time.process_time(), seconds / 2))  # starting up counts too
     return sorted(Lead(edit.line, edit.question, edit.advice()) for edit in edits)

@@ -201,7 +201,11 @@ def _rewrites(node: ast.stmt, survey: Survey) -> Iterator[tuple[float, str, str]
             yield 3, UPDATE, f"{code(target)} = {code(value)}"
             yield 3, UPDATE, f"{code(target)} = {code(target)} {sign} ({code(value)})"
             for rank, other in enumerate(CONFUSED[sign].split(",")):
-                yield 3 + rank, UPDATE, f"{code(target)} {other}= {code(value)}"
+                yield (
+                    3 + rank,
+                    "Are the signs and operators on this line right?",
+                    f"{code(target)} {other}= {code(value)}",
+                )
         case ast.Expr(ast.Call(ast.Name("print"), [*_, value])):
             yield 3, FLOW, f"return {code(value)}"
         case ast.Expr(value):
