@@ -12,10 +12,12 @@ from labkit.arrays import Floats, Labels
 from labkit.exercises.calling import call
 from labkit.exercises.cases import numbers
 from labkit.exercises.comparing import has_parts, same
+from labkit.exercises.earlier import replaced
 from labkit.exercises.exercise import Arguments, Exercise, Function
-from labkit.exercises.figures import shows
+from labkit.exercises.figures import labelled_axes, shows
+from labkit.exercises.inspecting import parameters, unread_parameters
 from labkit.exercises.reference import right
-from labkit.exercises.task import Task, Work, require
+from labkit.exercises.task import Mistake, Task, Work, require
 from labkit.exercises.tidy import tidy
 
 from .network_layouts import load_keras
@@ -172,6 +174,12 @@ def _inspect_gradient_check(work: Work) -> None:
             f"With one entry of `{name}` wrong by 0.25, it gives {errors[0]:.3g}. Does it return "
             "the largest absolute difference, and not a mean or a ratio?",
         )
+    with replaced(work.namespace, {"backpropagate": _backward(slope=np.ones_like)}):
+        require(
+            abs(reported()) < 1e-7,
+            "Its result depends on `backpropagate`, so it could not find a mistake there. Compare "
+            "`gradients` with central differences of the loss.",
+        )
     after = call(work.value, (X, T, weights, exact)).arguments[2]
     require(same(after, weights), "It leaves `weights` changed. Put each weight back.")
 
@@ -226,10 +234,9 @@ def _inspect_training(work: Work) -> None:
         f"The last of its losses is {losses[-1]:.3g}, but its weights have a mean cross-entropy "
         f"of {loss:.3g}. Do you record that loss?",
     )
-    require(
-        not same(work.run(X[:4], T[:4], 2, 1)[0], work.run(X[:4], T[:4], 2, 2)[0]),
-        "Two seeds give the same weights. Is `seed` used to draw them?",
-    )
+    first, other, again = (work.run(X[:4], T[:4], 2, seed)[0] for seed in (1, 2, 1))
+    require(not same(first, other), "Two seeds give the same weights. Is `seed` used to draw them?")
+    require(same(first, again), "One seed gives two results. Is `seed` used to draw the weights?")
     _inspect_xor(work)
 
 
@@ -243,16 +250,22 @@ def _inspect_xor(work: Work) -> None:
     require(
         one > 0.35,
         f"In `xor_losses`, one hidden unit reaches a loss of {one:.2f}, which it cannot do on XOR. "
-        "Do the points have both signs, with target 1 where the signs differ?",
+        "Do the points have both signs, with target 1 where the signs differ? Is `xor_losses[1]` "
+        "from a network of one unit?",
     )
     require(
         eight < 0.3,
         f"In `xor_losses`, 8 hidden units end at a loss of {eight:.2f}, where less than 0.3 is "
         "usual. Are the targets XOR's, as a column of shape (200, 1)?",
     )
+    figure = work["xor_figure"]
+    try:
+        labelled_axes(figure)
+    except Mistake as mistake:  # whose "it" would seem to be `train_network`
+        raise Mistake(f"Look at `xor_figure`. {mistake}") from None
     for k, losses in curves.items():
         require(
-            shows(work["xor_figure"], np.ravel(losses)[[100, -1]]),
+            shows(figure, np.ravel(losses)[[100, -1]]),
             f"`xor_figure` does not show `xor_losses[{k}]`.",
         )
 
@@ -336,6 +349,11 @@ def _inspect_score(work: Work) -> None:
         score(traps=0, hidden=()) < RIGHT_SHARE - 0.01,
         "With `hidden = []` it still solves a problem that needs a hidden layer. Is `hidden` used?",
     )
+    require(
+        set(parameters(work.value)[5:6]).isdisjoint(unread_parameters(work.value)),
+        "It never uses its seed, so its score cannot be repeated. Give the seed to "
+        "`keras.utils.set_random_seed` before you build the network.",
+    )
 
 
 SCORE_NETWORK = Task(
@@ -381,7 +399,18 @@ def _inspect_rows(runs: list[_Run]) -> None:
         "A network is scored on rows that it was trained on. Keep the three sets apart.",
     )
     require(
-        not any(test.scored_on & run.scored_on for run in compared),
+        len(runs) != 6 or len({frozenset(run.scored_on) for run in runs}) > 1,
+        "It calls `score` six times, all on the same rows, so the chosen network is never tested "
+        "on fresh rows. Call `score` once more, with the test rows.",
+    )
+    earlier = {run.hidden for run in compared if test.scored_on & run.scored_on}
+    require(
+        earlier != {test.hidden},
+        "The chosen network is tested more than once. Call `score` once on the test rows, with "
+        "either seed.",
+    )
+    require(
+        not earlier,
         "The rows that give the last score were scored before. Do you choose on the test rows? "
         "Compare on validation rows, and test only the chosen network, once.",
     )
@@ -404,9 +433,9 @@ def _inspect_rows(runs: list[_Run]) -> None:
 def _inspect_comparison(work: Work) -> None:
     X = np.column_stack([np.arange(200.0), work.rng.normal(size=200)])  # each row has its number
     y = np.repeat(["ash", "elm"], 100)
-    for winner in (0, 1):  # [64, 64] has the best single run, and the last
+    for winner, tied in [(0, 0), (1, 1), (0, 1)]:  # [64, 64] has the best single run, and the last
         scores = dict(zip(LAYOUTS, [[0.6, 0.62], [0.6, 0.62], [0.5, 0.9]]))
-        scores[LAYOUTS[winner]] = [0.8, 0.76]
+        scores[LAYOUTS[winner]] = scores[LAYOUTS[tied]] = [0.8, 0.76]
         runs: list[_Run] = []
 
         def score(
@@ -441,9 +470,13 @@ def _inspect_comparison(work: Work) -> None:
             "The table does not hold what `score` returned for each network and seed.",
         )
         require(
+            tied == winner or tuple(result[1]) != LAYOUTS[tied],
+            "When [8] and [64] have the same mean, it chooses [64]. On a tie, take the smaller.",
+        )
+        require(
             tuple(result[1]) == LAYOUTS[winner],
-            f"It chose {list(result[1])}, where {list(LAYOUTS[winner])} had the best mean "
-            "validation accuracy. Do you average over the seeds, and take the highest?",
+            f"It chose {np.ravel(result[1]).tolist()}, where {list(LAYOUTS[winner])} had the "
+            "best mean validation accuracy. Do you average over the seeds, and take the highest?",
         )
         require(runs[-1].hidden == LAYOUTS[winner], "The network tested is not the one chosen.")
         require(same(result[2], TESTED), "The third result is not the score on the test rows.")
