@@ -1,6 +1,7 @@
 """Lab 10's assignment: an autoencoder against PCA, on pairs of digits of the learner's choice."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -11,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from numpy.random import Generator
 from scipy.spatial.distance import cdist, pdist
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from labkit.arrays import Floats, Ints
 from labkit.datasets import load_mnist
@@ -28,6 +29,8 @@ from .network_layouts import load_keras
 METHODS = ["autoencoder", "PCA"]
 LABS_PAIRS = [{0, 1}, {1, 8}, {3, 5}, {4, 9}]
 TRAINED_ON = 3000
+
+Points = list[tuple[float, ...]]
 
 
 def _coded_digits(rng: Generator) -> Iterator[Arguments]:
@@ -143,6 +146,14 @@ def _blobs(rng: Generator, count: int, rows: slice) -> Floats:
     return images.reshape(count, -1)
 
 
+def _decodes_to(codes: Floats, pixel: Floats) -> bool:
+    """Whether some sigmoid unit turns these codes into this pixel's values."""
+    kept = abs(pixel - 0.5) < 0.499  # nearer to 0 or 1, rounding spoils the logit
+    inputs = np.column_stack([codes, np.ones(len(codes))])[kept]
+    weights = np.linalg.lstsq(inputs, logit(pixel[kept]))[0]
+    return np.allclose(expit(inputs @ weights), pixel[kept], atol=0.01)
+
+
 def _inspect_network(work: Work) -> None:
     load_keras()
     X, usual = _blobs(work.rng, 900, np.s_[:8]), _blobs(work.rng, 100, np.s_[:8])
@@ -161,8 +172,10 @@ def _inspect_network(work: Work) -> None:
         ours, baseline = (np.mean((X_test[rows] - guess) ** 2) for guess in guesses)
         return float(ours / baseline)
 
+    grey = rebuilt[:100, 240:].mean() > 0.1  # an undertrained decoder paints there for any image
+    missed = np.mean((unseen - rebuilt[100:])[:, 240:] ** 2) / np.mean(unseen[:, 240:] ** 2)
     require(
-        np.mean((unseen - rebuilt[100:])[:, 240:] ** 2) > np.mean(unseen[:, 240:] ** 2) / 2,
+        grey or missed > 0.5,
         "It rebuilds strokes that only the test images have. Is it trained on those too?",
     )
     require(
@@ -170,6 +183,11 @@ def _inspect_network(work: Work) -> None:
         f"On easy images its error is {error(np.s_[:100]):.0%} of the mean image's, where less "
         "than 10% is usual. Do you use all three parts of section 2's cure? Are the inputs "
         "centred, at test time too, and the targets not?",
+    )
+    require(
+        _decodes_to(test_codes[:100], rebuilt[:100, 0]),
+        "The reconstruction is good, but it does not come from the test codes that are returned. "
+        "Do you centre the images when you compute the codes, as you do in training?",
     )
 
 
@@ -220,6 +238,11 @@ def _test_codes(work: Work, run: Any) -> Floats:
     return codes
 
 
+def _is_rounded(values: Any) -> bool:
+    """To three decimals or fewer."""
+    return np.allclose(values, np.round(values, 3), rtol=0, atol=1e-7)
+
+
 def _inspect_pairs(work: Work) -> None:
     runs = _runs(work)
     pairs = Counter(map(frozenset, zip(runs["first"], runs["second"])))
@@ -236,9 +259,10 @@ def _inspect_pairs(work: Work) -> None:
         if run.method == "PCA":
             slack |= {"error": 1e-4, "separation": 0.004}
         for column in slack:
+            value = getattr(run, column)
             require(
-                abs(getattr(run, column) - known[column]) < slack[column],
-                f"For {name} with {run.method}, `{column}` is {getattr(run, column):.4f}, and "
+                abs(value - known[column]) < slack[column] + 5e-4 * _is_rounded(value),
+                f"For {name} with {run.method}, `{column}` is {value:.4f}, and "
                 f"should be {known[column]:.4f}. Do you learn from the first {TRAINED_ON:,} "
                 "training images of the pair, and score on all its test images?",
             )
@@ -248,11 +272,22 @@ def _inspect_pairs(work: Work) -> None:
             f"PCA's {known['error']:.4f}. Does `encode_by_network` pass, with a code of 2?",
         )
         codes = _test_codes(work, run)
+        require(
+            run.method == "PCA" or 0 <= codes.min() <= codes.max() <= 1,
+            f"For {name}, some of the autoencoder's codes in `pair_codes` lie outside 0 to 1, "
+            "where a sigmoid cannot. Are they PCA's?",
+        )
         own = right.nearest_mean_accuracy(codes, known["labels"], codes, known["labels"])
         require(
             abs(run.separation - own) < 0.08,
             f"For {name} with {run.method}, `separation` is {run.separation:.2f}, but the codes in "
             f"`pair_codes` separate at about {own:.2f}. Do both come from the same run?",
+        )
+    for column in ["error", "separation"]:
+        require(
+            _is_rounded(runs[column]) or runs.groupby(["first", "second"])[column].std().any(),
+            f"Both methods have exactly the same `{column}` on every pair. Is one method's result "
+            "stored in both rows?",
         )
 
 
@@ -270,25 +305,71 @@ PAIR_SCORES = Task(
 )
 
 
-def _count_colours(ax: Axes) -> int:
-    colours = {to_rgba(line.get_markerfacecolor()) for line in ax.lines}
-    for points in ax.collections:
-        points.update_scalarmappable()
-        for each in (points.get_facecolor(), points.get_edgecolor()):
-            colours |= set(map(tuple, np.reshape(each, (-1, 4))))
-    return len(colours)
+def _points(coordinates: Any) -> Points:
+    """With each point's coordinates in order, so that either may lie along the x axis."""
+    return list(map(tuple, np.sort(np.asarray(coordinates, np.float32)).tolist()))
+
+
+def _points_by_colour(ax: Axes) -> list[set[tuple[float, ...]]]:
+    groups = defaultdict(set)
+    for line in ax.lines:
+        colour = (*to_rgba(line.get_markerfacecolor()), *to_rgba(line.get_markeredgecolor()))
+        groups[colour].update(_points(line.get_xydata()))
+    for collection in ax.collections:
+        collection.update_scalarmappable()
+        points = _points(collection.get_offsets())
+        paints = [collection.get_facecolor(), collection.get_edgecolor()]
+        colours = np.hstack([np.resize(paint, (len(points), 4)) for paint in paints])
+        for colour, point in zip(map(tuple, colours.tolist()), points):
+            groups[colour].add(point)
+    return list(groups.values())
+
+
+def _title(ax: Axes) -> str:
+    return " ".join([ax.get_title("left"), ax.get_title(), ax.get_title("right")]).strip().lower()
+
+
+def _inspect_panel(ax: Axes, number: int, codes_of: dict[Any, Points]) -> None:
+    groups = _points_by_colour(ax)
+    require(len(groups) > 1, f"Panel {number} has one colour. Give each digit its own.")
+    drawn = set().union(*groups)
+    shown = [run for run, codes in codes_of.items() if drawn.issuperset(codes)]
+    for first, second, method in shown:
+        codes = codes_of[first, second, method]
+        digit = {
+            code for code, label in zip(codes, _known(first, second)["labels"]) if label == first
+        }
+        every = set(codes)
+        require(
+            min(len((group & every) ^ digit) for group in groups) < 0.03 * len(codes),
+            f"In panel {number}, the colours do not follow the digits {first} and {second}. Do "
+            "they come from that pair's test labels?",
+        )
+        named = set(re.findall("autoencoder|pca", _title(ax).replace("network", "autoencoder")))
+        require(
+            len(named) != 1 or len(shown) > 1 or method.lower() in named,
+            f"Panel {number} shows the codes of {first} and {second} by {method}, but its title "
+            "names the other method.",
+        )
 
 
 def _inspect_figure(work: Work) -> None:
     runs, panels = _runs(work), labelled_axes(work.value)
     require(len(panels) >= len(runs), f"It has {len(panels)} panels for your {len(runs)} runs.")
+    codes_of = {}
     for run in runs.itertuples():
+        codes = _test_codes(work, run)
         require(
-            shows(work.value, _test_codes(work, run)),
+            shows(work.value, codes),
             f"It does not show all the test codes of {run.first} and {run.second} by {run.method}.",
         )
+        codes_of[int(run.first), int(run.second), run.method] = _points(codes)
     for number, ax in enumerate(panels, start=1):
-        require(_count_colours(ax) > 1, f"Panel {number} has one colour. Give each digit its own.")
+        _inspect_panel(ax, number, codes_of)
+    require(
+        len(set(map(_title, panels))) > 1,
+        "The titles do not tell the panels apart. Name the pair and the method in each.",
+    )
 
 
 PAIR_FIGURE = Task(

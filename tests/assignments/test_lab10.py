@@ -30,7 +30,7 @@ def encode_by_pca(X, X_test, k):
     new = pca.transform(X_test)
     return [codes, new, new @ pca.components_ + pca.mean_]
 """,
-    # The table's check cannot tell who made the codes, so PCA spares it the training.
+    # PCA with squashed codes stands in for the autoencoder, to spare the training.
     "pair_scores": """
 rows, pair_codes, colours = [], {}, {}
 for pair in [(5, 0), (1, 7), (3, 8)]:
@@ -38,6 +38,9 @@ for pair in [(5, 0), (1, 7), (3, 8)]:
     X, Z = (each.reshape(-1, 784) / np.float32(255) for each in (images[kept], test_images[new]))
     codes, Z_codes, rebuilt = encode_by_pca(X, Z, 2)
     for method in ["PCA", "autoencoder"]:
+        if method == "autoencoder":
+            codes, Z_codes = (np.tanh(each / 2) / 2 + 0.5 for each in (codes, Z_codes))
+            rebuilt = rebuilt.clip(0, 1)
         pair_codes[(*pair, method)], colours[(*pair, method)] = Z_codes, test_digits[new]
         score = nearest_mean_accuracy(codes, digits[kept], Z_codes, test_digits[new])
         rows.append(dict(first=pair[0], second=pair[1], method=method, separation=score,
@@ -76,6 +79,23 @@ def test_another_way_passes(namespace, name):
     assert result.status == "passed", result
 
 
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("pair_scores", "round(4)", "round(3)"),
+        ("pair_figure", "pair_codes[key].T", "pair_codes[key].T[::-1]"),
+        (
+            "pair_figure",
+            "c=colours[key]",
+            "c='none', ec=np.where(colours[key] == key[0], 'r', 'b')",
+        ),
+    ],
+)
+def test_a_matter_of_taste_passes(namespace, name, old, new):
+    result = verdict(namespace, name, PARTS[name], slip=(old, new))
+    assert result.status == "passed", result
+
+
 def test_each_known_mistake_is_named():
     for sentence, wrong in find_exercise(name := "nearest_mean_accuracy").mistakes.items():
         assert judge(name, {name: wrong}).mistake == sentence
@@ -89,6 +109,11 @@ def test_each_known_mistake_is_named():
         ("pair_scores", "(Z - X.mean(0))", "(X - X.mean(0))", "score on all its test images"),
         ("pair_scores", "= Z_codes, test", "= codes, test", "those of the training images"),
         ("pair_scores", "(1, 7)", "(8, 1)", "Section 3 has done"),
+        ("pair_scores", "np.tanh(each / 2) / 2 + 0.5", "each", "Are they PCA's"),
+        ("pair_scores", "rebuilt.clip(0, 1)", "rebuilt", "exactly the same `error`"),
+        ("pair_figure", "c=colours[key]", "c=np.sort(colours[key])", "do not follow the digits"),
+        ("pair_figure", "str(key)", "'codes'", "do not tell the panels apart"),
+        ("pair_figure", "str(key)", "['autoencoder', 'PCA'][i % 2]", "names the other method"),
         ("pair_figure", ", c=colours[key]", "", "one colour"),
         (
             "pair_figure",
@@ -113,6 +138,13 @@ class TestInKeras:
         ("old", "new", "words"),
         [
             ("keras.optimizers.Adam(0.02)", "'adam'", "all three parts"),
+            (
+                "last.bias.assign(np.log((mean + 0.001) / (1.001 - mean)))\n"
+                "    net.compile(keras.optimizers.Adam(0.02),",
+                "mean = 0; net.compile('adam',",
+                "all three parts",
+            ),
+            ("first(X - mean), first(X_test - mean)", "first(X), first(X_test)", "Do you centre"),
             ("first(X_test - mean)", "first(X_test - X_test.mean(0))", "training mean"),
             (
                 "fit(X - mean, X,",
