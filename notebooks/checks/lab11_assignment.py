@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.patches import Rectangle
 from numpy.random import Generator
 from sklearn.model_selection import train_test_split
 
@@ -16,8 +18,9 @@ from labkit.datasets import load_letters
 from labkit.exercises.calling import call
 from labkit.exercises.cases import numbers
 from labkit.exercises.comparing import has_parts, same
+from labkit.exercises.earlier import replaced
 from labkit.exercises.exercise import Arguments, Exercise
-from labkit.exercises.figures import shows
+from labkit.exercises.figures import labelled_axes, shows
 from labkit.exercises.reference import right
 from labkit.exercises.task import Task, Work, require
 from labkit.exercises.tidy import tidy
@@ -175,6 +178,32 @@ def _inspect_file(work: Work) -> None:
         not same(runs[0], runs[1]), "Two seeds give the same result. Does `seed` pick the rows?"
     )
     require(same(runs[0], runs[2]), "One seed gives two results. Does `seed` pick the rows?")
+    _inspect_training_rows(work, noise, y)
+
+
+def _inspect_training_rows(work: Work, table: Floats, labels: Labels) -> None:
+    """Weights and ranks leak too little to show in a score, so watch what they are given."""
+
+    def dispersion_weights(X: Floats, y: Labels) -> Any:
+        require(
+            len(X) < len(table),
+            "`dispersion_weights` is given all the rows of the file, so the weights learn from the "
+            "test rows too. Split first.",
+        )
+        return own["dispersion_weights"](X, y)
+
+    def factor_ranks(modes: Floats, ranges: Floats) -> Any:
+        require(
+            not same(ranges, np.ptp(table, axis=0)),
+            "`factor_ranks` is given the ranges of the whole file, so the ranks learn from the "
+            "test rows too. Split first.",
+        )
+        return own["factor_ranks"](modes, ranges)
+
+    own = dict(work.namespace)
+    spies = {spy.__name__: spy for spy in (dispersion_weights, factor_ranks)}
+    with replaced(work.namespace, spies):
+        _classified(work, table, labels, 0.5, 1)
 
 
 CLASSIFY_FILE = Task(
@@ -269,11 +298,15 @@ def _inspect_scores(work: Work) -> None:
         "The published design scores the same in every repeat. Is one split reused for all five?",
     )
     if not (_are_shares_of(2800, scores) or _are_shares_of(10_000, scores)):  # or rounded
-        for count, rows in [(6000, "test rows"), (11_200, "rows that the designs learnt from")]:
+        for count, cause in [
+            (6000, "score the test rows"),
+            (11_200, "score the rows that the designs learnt from"),
+            (4000, "split all 20,000 rows, without first setting the test rows aside"),
+        ]:
             require(
                 not _are_shares_of(count, scores),
                 f"The accuracies are shares of {count:,} rows, and there are 2,800 validation "
-                f"rows. Do you score the {rows}?",
+                f"rows. Do you {cause}?",
             )
     for design, low, high in [("published", 0.155, 0.225), ("uniform", 0.195, 0.265)]:
         require(
@@ -301,6 +334,62 @@ DESIGN_SCORES = Task(
 )
 
 
+def _final_design(work: Work, design: str) -> Any:
+    X, y, *_ = _letters(final=True)
+    if design == "mine":
+        return [np.asarray(part, dtype=float) for part in work.run_other("my_design", X, y)]
+    modes = pd.DataFrame(X).groupby(y).agg(lambda values: values.mode()[0]).to_numpy().T
+    weights = right.dispersion_weights(X, y)
+    ranks = right.factor_ranks(modes, np.ptp(X, axis=0))
+    return [np.ones_like(weights) if design == "uniform" else weights, ranks]
+
+
+def _votes_rightly(work: Work, weights: Floats, ranks: Floats) -> bool:
+    """Whether parts 1 and 2 work. If not, the slip has already cost its mark."""
+    X, y, cube, _ = _letters(final=True)
+    rows, ballots = (X[:600, :2], y[:600], X[:5, :2]), (cube[:100], weights, ranks)
+    return same(work.run_other("density_cube", *rows), right.density_cube(*rows)) and same(
+        work.run_other("vote_on_all", *ballots), right.vote_on_all(*ballots)
+    )
+
+
+def _inspect_test(work: Work, best: str, tested: float) -> None:
+    weights, ranks = _final_design(work, best)
+    due = _accuracy(weights, ranks, final=True)
+    require(
+        abs(tested - due) < 6e-4
+        or not same(_final_design(work, best), [weights, ranks])  # a design that draws at random
+        or not _votes_rightly(work, weights, ranks),
+        f'"{best}" has the best mean validation accuracy, and gets {due:.2%} of the test rows '
+        f"right, but `design_test_accuracy` is {tested:.2%}. Do you test that design? Are its "
+        "gradients, weights and ranks all learnt from the 14,000 rows?",
+    )
+
+
+def _inspect_names(ax: Axes, means: pd.Series) -> None:
+    """A tick that names one design must not stand at another's mean."""
+    bars = [patch for patch in ax.patches if isinstance(patch, Rectangle)]
+    for along, axis in enumerate([ax.xaxis, ax.yaxis]):
+        marks = [
+            point[:: 1 - 2 * along] for line in ax.lines for point in np.array(line.get_xydata())
+        ]
+        marks += [(bar.get_center()[along], bar.get_bbox().max[1 - along]) for bar in bars]
+        for place, tick in zip(axis.get_ticklocs(), axis.get_ticklabels()):
+            name = tick.get_text().lower()
+            heights = [height for at, height in marks if np.isclose(at, place)]
+            found = [
+                design
+                for design, mean in means.items()
+                if np.isclose(np.c_[heights], [mean, 100 * mean], rtol=1e-7).any()
+            ]
+            if name in DESIGNS and len(found) == 1:
+                require(
+                    name in found,
+                    f'The mean of "{found[0]}" is drawn at the name "{name}". Are the names in the '
+                    "order of the means? `groupby` sorts them.",
+                )
+
+
 def _inspect_figure(work: Work) -> None:
     scores, tested = _scores(work), float(work["design_test_accuracy"])
     means = scores.mean()
@@ -313,7 +402,10 @@ def _inspect_figure(work: Work) -> None:
         _are_shares_of(6000, tested) or _are_shares_of(10_000, tested),
         "`design_test_accuracy` is not a share of 6,000 rows. Does it come from the test rows?",
     )
+    _inspect_test(work, str(means.idxmax()), tested)
     require(shows(work.value, means), "It does not show each design's mean in `design_scores`.")
+    for ax in labelled_axes(work.value):
+        _inspect_names(ax, means)
     spreads = [scores.std(ddof=ddof) * scale for ddof in (0, 1) for scale in (1, 2, 5**-0.5)]
     ends = [[scores.min(), scores.max()], *([means - each, means + each] for each in spreads)]
     require(
@@ -321,7 +413,7 @@ def _inspect_figure(work: Work) -> None:
         "It does not show each design's spread over the repeats: its five scores, their range, or "
         "error bars of their standard deviation. Is the spread taken within each design?",
     )
-    require(shows(work.value, tested), "It does not show `design_test_accuracy`.")
+    require(shows(work.value, tested), "No point, bar or line shows `design_test_accuracy`.")
 
 
 DESIGN_FIGURE = Task(

@@ -64,10 +64,12 @@ for repeat in range(5):
 design_scores = pd.DataFrame(rows)
 """,
     "design_figure": """
-winners = vote_on_all(density_cube(X, y, X_test), *my_design(X, y))
+means = design_scores.groupby("design").accuracy.mean()
+w, r = original(X, y)
+final = {"Mine": my_design(X, y), "Published": (w, r), "Uniform": (w**0, r)}[means.idxmax()]
+winners = vote_on_all(density_cube(X, y, X_test), *final)
 design_test_accuracy = (np.unique(y)[winners] == y_test).mean()
 design_figure, ax = plt.subplots()
-means = design_scores.groupby("design").accuracy.mean()
 ax.bar(means.index, means)
 ax.scatter(design_scores.design, design_scores.accuracy)
 ax.axhline(design_test_accuracy)
@@ -87,6 +89,12 @@ def namespace():
 @pytest.mark.parametrize("name", PARTS)
 def test_another_way_passes(namespace, name):
     result = judge(name, namespace, marking=True)
+    assert result.status == "passed", result
+
+
+def test_a_slip_in_the_vote_does_not_cost_the_figure_too(namespace):
+    no_ties = PARTS["vote_on_all"].replace("winners[tied] =", "_ =")
+    result = verdict(namespace, "design_figure", no_ties + PARTS["design_figure"])
     assert result.status == "passed", result
 
 
@@ -111,6 +119,18 @@ def test_each_known_mistake_is_named():
             "= table.values[:, :-1].astype(float), table",
             "pure noise",
         ),
+        (
+            "classify_file",
+            "*original(X, y))",
+            "*original(table.values[:, :-1].astype(float), table.values[:, -1]))",
+            "the weights learn from the test rows",
+        ),
+        (
+            "classify_file",
+            "*original(X, y))",
+            "original(X, y)[0], factor_ranks(X[:3].T, np.ptp(table.values[:, :-1], axis=0)))",
+            "the ranks learn from the test rows",
+        ),
         ("classify_file", "frac=share", "frac=1 - share", "that share of each class"),
         ("classify_file", "random_state=seed", "random_state=0", "Two seeds"),
         ("classify_file", "np.unique(y)[winners]", "winners", "turn them into labels"),
@@ -118,6 +138,10 @@ def test_each_known_mistake_is_named():
         ("my_design", "** 0.5", "** -3", "needs 23%"),
         ("design_scores", "default_rng(repeat)", "default_rng(0)", "one split reused"),
         ("design_scores", "X[held], y[held]", "X_test, y_test", "score the test rows"),
+        ("design_scores", "permutation(14000), [11200]", "permutation(14000), [10000]", "4,000"),
+        ("design_figure", "means.idxmax()", "means.drop('Published').idxmin()", "that design?"),
+        ("design_figure", "(X, y, X_test)", "(X[fit], y[fit], X_test)", "from the 14,000 rows"),
+        ("design_figure", "ax.bar(means.index,", "ax.bar(means.index[::-1],", "drawn at the name"),
         ("design_figure", "ax.scatter", "# ", "spread over the repeats"),
         (
             "design_figure",
