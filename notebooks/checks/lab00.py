@@ -74,7 +74,7 @@ ROWS_WHERE = Exercise(
     },
     edge_cases={
         "just one row has the label": (np.array([[1.0, 2], [3, 4]]), np.array([5, 6]), 6),
-        "every row has the label": (np.array([[3.0, 4], [1, 2], [1, 2]]), np.array([0, 0, 0]), 0),
+        "every row has the label": (np.array([[3.0], [1], [1]]), np.array([0, 0, 0]), 0),
     },
 )
 
@@ -94,7 +94,7 @@ DROP_COLUMN = Exercise(
         "an `axis`.": lambda X, j: np.delete(X, j),
     },
     edge_cases={
-        "j is the first column": (np.array([[1.0, 2, 3], [4, 5, 6]]), 0),
+        "j is the first column": (np.array([[1.0, 2], [4, 5]]), 0),
         "j is the last column": (np.array([[1.0, 2, 3], [4, 5, 6]]), 2),
         "another column has the same values as column j": (np.array([[1.0, 1, 3], [4, 4, 6]]), 1),
     },

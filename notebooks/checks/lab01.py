@@ -18,7 +18,7 @@ def _two_vectors(rng: Generator) -> Iterator[Arguments]:
     yield numbers(rng, 4, low=20, high=60), numbers(rng, 4, low=40, high=90)
 
 
-ZEROS = {"there are zeros and repeats": (np.array([0.0, 0, 1, 3]), np.array([2.0, -1, 0, -1]))}
+ZEROS = {"values repeat, or are 0": (np.array([-1.0, -1, 0, 1, 6]), np.array([2.0, -1, 0, -1, 0]))}
 
 ADD_BIAS = Exercise(
     "add_bias",

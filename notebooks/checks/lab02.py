@@ -78,7 +78,10 @@ CROSS_ENTROPY = Exercise(
             lambda t, h: right.cross_entropy(t, h) / np.log(2)
         ),
     },
-    edge_cases={"a row comes twice": (np.array([0.0, 0, 1]), np.array([0.8, 0.8, 0.4]))},
+    edge_cases={
+        "a row comes twice": (np.array([0.0, 0, 1]), np.array([0.8, 0.8, 0.4])),
+        "there is one row": (np.ones(1), np.array([0.3])),
+    },
 )
 
 

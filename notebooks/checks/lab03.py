@@ -44,7 +44,7 @@ def _features(rng: Generator) -> Iterator[Arguments]:
     yield rng.choice([1, 2, 4, 5], 19), unbalanced_labels(rng, 19, [4, 9, 6]), 5
 
 
-TWO_LEVELS = np.array([2, 1, 2]), np.array([8, 3, 5]), 2
+TWO_LEVELS = np.array([2, 1, 2, 2]), np.array([8, 1, 5, 1]), 2
 
 LEVEL_COUNTS = Exercise(
     "level_counts",

@@ -129,9 +129,11 @@ MAJORITY = Exercise(
         "two classes tie": (np.array([7, 3, 3, 7]),),
         "three classes tie": (np.array([4, 9, 6]),),
         "there is a tie without the nearest neighbour's class": (np.array([5, 8, 2, 8, 2]),),
+        "a rarer label stands between two that tie": (np.array([8, 2, 5, 2, 8]),),
         "the labels are strings": (np.array(["oak", "elm", "elm", "yew"]),),
         "the labels are 0, 1 and 2": (np.array([2, 1, 0, 2, 0, 0]),),
         "the commonest label is 0": (np.array([0, 2, 0]),),
+        "a label equals its number of votes": (np.array([3, 3, 7, 3, 7]),),
         "there is one neighbour": (np.array([6]),),
     },
 )
@@ -157,7 +159,10 @@ ACCURACY = Exercise(
             lambda y, predicted: np.mean(y != predicted)
         ),
     },
-    edge_cases={"the labels are strings": (np.array(["oak", "elm"]), np.array(["oak", "oak"]))},
+    edge_cases={
+        "the labels are strings": (np.array(["oak", "elm"]), np.array(["oak", "oak"])),
+        "no answer is right": (np.array([5, 2, 7]), np.array([2, 7, 5])),
+    },
 )
 
 

@@ -120,8 +120,8 @@ VOTE_FOR_DIGIT = Exercise(
             3,
             4,
         ),
-        "k is 2": (np.array([*product([1, 0, 9], repeat=2)]), 0, 2),
-        "k is 1": (np.array([[3, 5], [5, 3], [5, 5]]), 3, 1),
+        "k is 2": (np.array([*product([9, 0, 1], repeat=2)]), 0, 2),
+        "k is 1": (np.array([[3, 5], [5, 3], [5, 5], [3, 3]]), 3, 1),
     },
 )
 

@@ -74,6 +74,7 @@ ASSIGN = Exercise(
             np.array([[2.0, 1], [9, 8]]),
             np.array([[9.0, 9], [1, 1], [3, 1]]),
         ),
+        "a centre lies on a diagonal": (np.zeros((1, 2)), np.array([[2, 2], [0, 2.5]])),
         "the distances are very large": (WHOLE * 1e6, np.array([[3e6, 0], [9e6, 9e6]])),
         "the distances are small": (WHOLE / 50, WHOLE[[0, 3, 2]] / 50),
         "there is one centre": ONE_CENTRE,
@@ -164,6 +165,8 @@ def _from_zero_labels(X: Floats, centres: Floats) -> tuple[Ints, Floats]:
     return right.kmeans(X, centres) if labels.any() else (labels, centres)
 
 
+_TRIO = np.array([[3.0, 1], [0, 1], [10, 1]])
+
 KMEANS = Exercise(
     "kmeans",
     cases=_runs,
@@ -185,6 +188,8 @@ KMEANS = Exercise(
         ),
         "the centres are whole numbers": (WHOLE, WHOLE[:2]),
         "each point has a centre of its own": (WHOLE * 1.0, WHOLE + 0.5),
+        "only the first point changes cluster": (_TRIO, _TRIO[:2].copy()),
+        "only the last point changes cluster": (_TRIO[::-1].copy(), _TRIO[:2].copy()),
         "the labels go on changing for over twenty rounds": (CHAIN, CHAIN[:2].copy()),
     },
     parts=("labels", "centres"),

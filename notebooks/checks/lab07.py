@@ -134,7 +134,7 @@ MERGE_MEMBERS = Exercise(
         "You lengthen the caller's own `members[i]`, as `+=` and `extend` do. A copy of `members` "
         "still holds the same inner lists, so make a new one with `+`.": _extending_in_place,
     },
-    edge_cases={"j is the last cluster": ([[0], [1, 3], [2]], 0, 2)},
+    edge_cases={"j is the last cluster": ([[2], [1, 3], [0]], 0, 2)},
     view=lambda members: [sorted(map(int, cluster)) for cluster in members],
 )
 

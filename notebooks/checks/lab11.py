@@ -156,6 +156,7 @@ FACTOR_VOTES = Exercise(
             np.array([[1.0, 2, 4], [1, 2, 4]]),
         ),
         "all of a factor's densities are 0": (np.array([[0, 0], [0.1, 0.4]]), np.ones((2, 2))),
+        "there is one class": (np.array([[0.1], [0.4]]), np.ones((2, 1))),
     },
     indices=True,
 )
