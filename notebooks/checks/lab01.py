@@ -102,7 +102,7 @@ FIT_LINE = Exercise(
         "Your slope is n / (n - 1) times too large. The covariance and the variance must divide "
         "by the same number.": lambda x, y: _line_with_slope(x, y, np.cov(x, y)[0, 1] / x.var()),
     },
-    edge_cases=ZEROS,
+    edge_cases={**ZEROS, "x is centred": (np.array([-1.0, -2, 3]), np.array([2.0, 1, 5]))},
     parts=("w0", "w1"),
 )
 
