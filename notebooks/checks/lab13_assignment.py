@@ -23,6 +23,9 @@ from labkit.exercises.reference import right
 from labkit.exercises.task import Mistake, Task, Work, require
 from labkit.exercises.tidy import tidy
 
+from .legends import require_legend
+from .positions import require_x_values
+
 MODELS = {"linear": (1, 1), "quadratic": (2, 1), "loose": (2, 100)}  # the degree, and C
 TRAIN, TEST = range(2000), range(10000, 20000)
 MISS = 10
@@ -83,6 +86,12 @@ def _out_of_fold(name: str) -> Floats:
 
 
 @cache
+def _scaled_before_folding(name: str) -> Floats:
+    X, y, _ = _letters(TRAIN)
+    return right.fold_probabilities(_model(name)[1:], StandardScaler().fit_transform(X), y, 5)
+
+
+@cache
 def _probabilities(name: str, fitted_on: range, scored_on: range) -> Floats:
     model = _model(name).fit(*_letters(fitted_on)[:2])
     return model.predict_proba(_letters(scored_on)[0])[:, 1]
@@ -110,13 +119,22 @@ def _scores(work: Work) -> dict[str, Floats]:
 
 
 def _inspect_scores(work: Work) -> None:
+    def gap(scores: Floats, expected: Floats) -> float:
+        return float(abs(scores - expected).mean())
+
     def near(scores: Floats, expected: Floats) -> bool:
-        return bool(abs(scores - expected).mean() < 0.002)
+        return gap(scores, expected) < 0.002
 
     for name, scores in _scores(work).items():
+        about, off_by = f'For "{name}",', gap(scores, _out_of_fold(name))
+        # This leak moves the numbers less than `near` allows, so ask which they are closer to.
+        require(
+            off_by < 1e-6 or gap(scores, _scaled_before_folding(name)) > off_by / 4,
+            f"{about} the features were standardised with all the training rows, so each held-out "
+            "fold leaks into its model. Put `StandardScaler()` inside the pipeline.",
+        )
         if near(scores, _out_of_fold(name)):
             continue
-        about = f'For "{name}",'
         require(
             not near(scores, _probabilities(name, TRAIN, TRAIN)),
             f"{about} these come from a fit to all the training rows, so it has seen each row that "
@@ -133,7 +151,8 @@ def _inspect_scores(work: Work) -> None:
             )
         raise Mistake(
             f"{about} these are not the out-of-fold probabilities of the first 2,000 rows. Check "
-            "the target, the three steps and their order, the degree, `C` and the five folds."
+            "the target, the three steps and their order, the degree, `C` and the five folds, "
+            "which are those of your `fold_probabilities`."
         )
 
 
@@ -151,8 +170,8 @@ def _inspect_costs(work: Work) -> None:
         require(
             np.isclose(at_theirs, least),
             f"{about} the threshold {row['threshold']:.4g} costs {at_theirs:.2f} on your "
-            f"out-of-fold probabilities, and another costs {least:.2f}. Does a miss cost 10 and a "
-            "false alarm 1? Is the threshold stored unrounded?",
+            f"out-of-fold probabilities, and another costs {least:.2f}. Is it what your "
+            "`cheapest_threshold` gives, unrounded, when a miss costs 10 and a false alarm 1?",
         )
         for column, expected in [("cost", least), ("cost_at_half", _cost(y, scores >= 0.5))]:
             got = row[column]
@@ -169,13 +188,17 @@ def _inspect_costs(work: Work) -> None:
 
 
 def _inspect_figure(work: Work) -> None:
-    y = _letters(TRAIN)[1]
+    y, curves = _letters(TRAIN)[1], {}
     for name, scores in _scores(work).items():
+        curves[name] = [[_cost(y, scores >= cut / 100) for cut in range(1, 100)]]
         require(
-            shows(work.value, [_cost(y, scores >= cut / 100) for cut in range(1, 100)]),
+            shows(work.value, curves[name]),
             f'It does not show the cost per 100 rows of "{name}" at each of the thresholds 0.01, '
             "0.02, ..., 0.99, from your `scanner_scores`.",
         )
+    require_x_values(work.value, 99, "the thresholds")
+    curves["quadratic"] += curves["loose"]  # which may fairly be labelled "quadratic, C = 100"
+    require_legend(work.value, "model", curves)
 
 
 def _report(name: str, threshold: float, fitted_on: range, scored_on: range) -> pd.DataFrame:
@@ -216,12 +239,18 @@ def _inspect_report(work: Work) -> None:
             f'model of your `scanner_costs`, "{name}", to all 2,000 training rows, and flag the '
             f"last 10,000 rows at its threshold, {threshold:.3g}."
         )
+    overall, by_letter = table["cost"]["all"], table["cost"].drop("all")
+    require(
+        abs(overall - expected["cost"]["all"]) < 0.1 or abs(overall - by_letter.mean()) > 0.051,
+        'The `cost` of "all" is the mean of the 26 letters\' costs, but some letters have more '
+        "rows than others. Find it from all the test rows together.",
+    )
     for letter, got in table["cost"].items():
         wanted = expected["cost"][str(letter)]
         slack = 0.3 if letter == "all" else 0.8 * (MISS if str(letter) in "IOQ" else 1)
         require(
             abs(got - wanted) <= slack,
-            f'The `cost` of "{letter}" is {got:.1f}, where its flags give {wanted:.1f}: 10 for '
+            f'The `cost` of "{letter}" is {got:.1f}, and it should be {wanted:.1f}: 10 for '
             "each miss and 1 for each false alarm, per 100 of its own test rows.",
         )
 

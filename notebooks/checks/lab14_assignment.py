@@ -20,6 +20,8 @@ from labkit.exercises.task import Mistake, Task, Work, require
 from labkit.exercises.tidy import tidy
 
 from .lab14 import FIVE_ROWS, TREES, rows_without_ties
+from .legends import require_legend
+from .positions import require_x_values
 
 FORESTS, COUNT = ["bagging", "random", "scikit-learn"], 25
 LIBRARY_TREES = ["DecisionTreeClassifier", "RandomForestClassifier", "BaggingClassifier"]
@@ -207,11 +209,16 @@ def _inspect_errors(work: Work) -> None:
 
 
 @cache
-def _library_curves() -> tuple[Floats, Floats]:
-    """The out-of-bag errors of scikit-learn's first trees, and their training errors."""
+def _letters() -> tuple[Floats, Ints]:
     table = load_letters().query("letter in ['B', 'H', 'K', 'R']").head(240)
     y = np.unique(table.pop("letter"), return_inverse=True)[1]
-    X = table.to_numpy(float)
+    return table.to_numpy(float), y
+
+
+@cache
+def _library_curves() -> tuple[Floats, Floats]:
+    """The out-of-bag errors of scikit-learn's first trees, and their training errors."""
+    X, y = _letters()
     forest = RandomForestClassifier(COUNT, max_features=4, random_state=0).fit(X, y)
     labels = np.array([tree.predict(X) for tree in forest.estimators_])
     unseen = np.array([~np.isin(np.arange(len(y)), rows) for rows in forest.estimators_samples_])
@@ -225,6 +232,34 @@ def _library_curves() -> tuple[Floats, Floats]:
 def _curves(table: object) -> pd.DataFrame:
     rows = tidy(table, {"forest": FORESTS, "trees": range(1, COUNT + 1)}, ["oob_error"])
     return rows.pivot(index="trees", columns="forest", values="oob_error")
+
+
+def _require_own_forest(work: Work, curves: pd.DataFrame) -> None:
+    """Compare "random" with the start of the learner's forest: all of it takes too long to grow."""
+
+    def start(count: int) -> Floats | None:
+        try:
+            errors = as_numbers(work.run_other("forest_errors", *_letters(), 4, count, 0))
+        except Mistake:  # which costs part 3 its mark, and not this part too
+            return None
+        return errors[:2] if errors is not None and errors.shape == (count,) else None
+
+    own = start(2)
+    if own is None or np.allclose(curves["random"].iloc[:2], own, atol=0.006):
+        return
+    # A sound forest's first trees may depend on `count`, if all its samples are drawn first.
+    if not all(same(start(count), own) for count in (3, 4)):
+        return
+    require(
+        not np.allclose(curves["bagging"].iloc[:2], own, atol=0.006),
+        '"bagging" starts with the errors that your `forest_errors` gives when it tries 4 '
+        'features, and "random" does not. Are the two swapped?',
+    )
+    raise Mistake(
+        f'"random" should start with {own[0]:.3f} and {own[1]:.3f}, which your `forest_errors` '
+        "gives for these rows with tried=4 and seed=0. Are those its settings? If you have changed "
+        "a function, run this part's cell again."
+    )
 
 
 def _inspect_curves(work: Work) -> None:
@@ -257,14 +292,21 @@ def _inspect_curves(work: Work) -> None:
         len(curves.T.drop_duplicates()) == len(FORESTS),
         "Two of the forests have the very same errors. Does each get its own settings?",
     )
+    _require_own_forest(work, curves)
 
 
 def _inspect_figure(work: Work) -> None:
-    for name, curve in _curves(work["forest_curves"]).items():
+    curves = _curves(work["forest_curves"])
+    for name, curve in curves.items():
         require(
             shows(work.value, curve),
             f'It does not show all the errors of "{name}" in your `forest_curves`.',
         )
+    require_x_values(work.value, COUNT, f"the numbers of trees, 1 to {COUNT}")
+    bagging, random, library = (curves[name] for name in FORESTS)
+    # scikit-learn's forest may fairly be labelled "RandomForestClassifier".
+    series = {"bagging": [bagging], "random": [random, library], "scikit": [library]}
+    require_legend(work.value, "forest", series)
 
 
 GROW_RANDOM_TREE = Task(

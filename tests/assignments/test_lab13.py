@@ -88,3 +88,59 @@ def test_an_error_of_method_is_named(name, old, new, sentence):
     result = verdict_after(name, old, new)
     assert result.status == "wrong"
     assert sentence in result.mistake
+
+
+COSTS = """
+steps = np.arange(1, 100) / 100
+costs = pd.DataFrame(
+    {name: [cost_per_100(y_scan, p >= t) for t in steps] for name, p in scanner_scores.items()},
+    index=steps,
+)
+scanner_figure, ax = plt.subplots()
+ax.set(xlabel="threshold", ylabel="cost")
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        "costs.plot(ax=ax, logy=True)",
+        "costs.rename(index=str).plot(ax=ax)",
+        'ax.plot(100 * steps, costs); ax.legend(["linear", "quadratic", "quadratic, C=100"])',
+    ],
+)
+def test_a_true_figure_passes(drawing):
+    result = verdict("scanner_figure", COSTS + drawing)
+    assert result, result.mistake
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("drawing", "sentence"),
+    [
+        ('ax.plot(costs); ax.legend(["quadratic", "linear", "loose"])', "same order"),
+        ('ax.plot(costs); ax.legend(["linear", "loose", "quadratic"])', "same order"),
+        ("ax.plot(costs)", "which model is which"),
+        ("ax.plot(costs.values, label=costs.columns); ax.legend()", "not the thresholds"),
+    ],
+)
+def test_a_misleading_figure_is_named(drawing, sentence):
+    assert sentence in verdict("scanner_figure", COSTS + drawing).mistake
+
+
+@pytest.mark.slow
+def test_scaling_before_the_folds_is_named():
+    leaky = "scanners[label][1:], StandardScaler().fit_transform(X_scan)"
+    assert "leaks" in verdict_after("scanner_scores", "scanners[label], X_scan", leaky).mistake
+
+
+@pytest.mark.slow
+def test_rounded_probabilities_are_not_taken_for_a_leak():
+    assert verdict_after("scanner_scores", "y_scan, 5)", "y_scan, 5).round(3)")
+
+
+@pytest.mark.slow
+def test_the_mean_of_the_letters_is_not_the_overall_cost():
+    source = OTHER_WAYS["scanner_report"].replace('last[["flagged", "cost"]]', "scanner_report")
+    assert "mean of the 26 letters" in verdict("scanner_report", source).mistake

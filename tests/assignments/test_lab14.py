@@ -97,7 +97,54 @@ def test_an_error_of_method_is_named(name, old, new, sentence):
         ("y_alike", 'alike["letter"].to_numpy()', "compared with letters"),
         ("curves[name]", 'curves["random"]', "very same errors"),
         ("curves[name]", "1 - np.array(curves[name])", "should fall"),
+        ("curves[name]", 'curves["random" if name == "bagging" else "bagging"]', "swapped"),
+        ('"trees":', '"random": forest_errors(X_alike, y_alike, 2, 25, 0), "trees":', "tried=4"),
     ],
 )
 def test_a_wrong_table_is_named(old, new, sentence):
     assert sentence in verdict("forest_curves", TABLE.replace(old, new)).mistake
+
+
+def test_a_forest_whose_first_trees_depend_on_the_count_passes():
+    source = """
+def forest_errors(X, y, tried, count, seed):
+    rng = np.random.default_rng(seed)
+    bags = [bootstrap_rows(len(y), each) for each in rng.integers(10**6, size=count)]
+    said = np.array([tree_predict(grow_random_tree(X[d], y[d], tried, rng), X) for d, _ in bags])
+    out = np.array([mask for _, mask in bags])
+    return [out_of_bag_error(said[:n], out[:n], y) for n in range(1, count + 1)]
+curves = curves | {"random": forest_errors(X_alike, y_alike, 4, 25, 0)}
+"""
+    result = verdict("forest_curves", source + TABLE)
+    assert result, result.mistake
+
+
+AXES = """
+forest_figure, ax = plt.subplots()
+ax.set(xlabel="trees", ylabel="error")
+"""
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        "side_by_side.plot.bar(ax=ax)",
+        'ax.plot(side_by_side); ax.legend(["bagging", "my forest", "RandomForestClassifier"])',
+    ],
+)
+def test_a_true_figure_passes(drawing):
+    result = verdict("forest_figure", AXES + drawing)
+    assert result, result.mistake
+
+
+@pytest.mark.parametrize(
+    ("drawing", "sentence"),
+    [
+        ('ax.plot(side_by_side); ax.legend(["random", "bagging", "scikit-learn"])', "same order"),
+        ('ax.plot(side_by_side); ax.legend(["bagging", "scikit-learn", "random"])', "same order"),
+        ("ax.plot(side_by_side)", "which forest is which"),
+        ("ax.plot(side_by_side.values, label=list(curves)); ax.legend()", "0 to 24"),
+    ],
+)
+def test_a_misleading_figure_is_named(drawing, sentence):
+    assert sentence in verdict("forest_figure", AXES + drawing).mistake
