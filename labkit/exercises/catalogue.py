@@ -1,5 +1,6 @@
 """Finding an exercise by name: its lab in the notebooks, and its checks beside them."""
 
+import re
 import sys
 from difflib import get_close_matches
 from functools import cache
@@ -27,7 +28,12 @@ def lab_of(name: str) -> Lab:
         raise CannotCheck(f"`{name}` is an exercise in labs {numbers}. Rename one.")
     if homes:
         return homes[0]
-    similar = get_close_matches(name, [known for lab in labs() for known in lab.solutions], n=1)
+    solutions = {known: source for lab in labs() for known, source in lab.solutions.items()}
+    assigned = re.compile(rf"^(\w+, )*{re.escape(name)}(, \w+)* = ", re.MULTILINE)
+    makers = [known for known, source in solutions.items() if assigned.search(source)]
+    if len(makers) == 1:
+        raise CannotCheck(f"`{name}` belongs to the part called `{makers[0]}`: use that name.")
+    similar = get_close_matches(name, solutions, n=1)
     advice = f"did you mean `{similar[0]}`?" if similar else "keep the name that the lab gives."
     raise CannotCheck(f"There is no exercise called `{name}`: {advice}")
 

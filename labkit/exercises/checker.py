@@ -15,6 +15,16 @@ from labkit.exercises.inspecting import has_loop, is_blank
 from labkit.exercises.reference import refuse_if_edited, right
 from labkit.exercises.task import Mistake, Task, Work
 
+LOOP_IN_AN_EXERCISE = (
+    "Its results are right, but it has a loop, and the exercise asks for none. "
+    "Whole-array operations are far quicker: try again without it."
+)
+LOOP_IN_A_PART = (
+    "Its results are right, which is a good start. But this part asks for no loop, and a "
+    "comprehension, `map`, `np.vectorize` or `np.apply_along_axis` is a loop too. Replace one "
+    "at a time with a whole-array operation, and check as you go."
+)
+
 
 def judge(
     name: str, namespace: Namespace, *, marking: bool = False, explain: bool = True
@@ -84,10 +94,9 @@ def _judge_function(exercise: Exercise, namespace: Namespace, fresh: bool) -> Re
         return Result(name, "wrong", borrowed)
     result = Result(name, "passed")
     if exercise.loop_free and has_loop(function):
-        result.sentences = [
-            "Its results are right, but it has a loop, and the exercise asks for none. "
-            "Whole-array operations are far quicker: try again without it."
-        ]
+        if name in lab_of(name).assignment:
+            return Result(name, "wrong", LOOP_IN_A_PART)
+        result.sentences = [LOOP_IN_AN_EXERCISE]
     return result
 
 

@@ -32,6 +32,6 @@ class Exercise:
     indices: bool = False
     """Whether the whole numbers in the result are used as indices, and so may not be floats."""
     loop_free: bool = False
-    """Whether the text asks for it with no loop."""
+    """Whether the text asks for it with no loop. One fails a part, and is a remark elsewhere."""
     allows: Sequence[str] = ()
     """The modules of labkit and scikit-learn that it may call, besides those its solution calls."""

@@ -25,7 +25,11 @@ def labelled_axes(figure: Any) -> list[Axes]:
             "the first result of `plt.subplots()`."
         )
     panels = [ax for ax in figure.findobj(Axes) if ax.has_data() and ax.get_label() != "<colorbar>"]
-    require(panels, "Nothing is drawn in it. Do you draw on its own axes, as in `ax.plot(...)`?")
+    require(
+        panels,
+        "Nothing is drawn in it. Do you draw on its own axes, as in `ax.plot(...)`? And "
+        "`plt.show()` closes a figure, so give the figure its name before that.",
+    )
     for number, ax in enumerate(panels, start=1):
         for which in "xy":
             place = f" of panel {number}" if len(panels) > 1 else ""

@@ -16,6 +16,7 @@ from labkit.exercises.exercise import Function
 from labkit.exercises.watching import is_learners
 
 LOOPS = (ast.For, ast.While, ast.comprehension)
+HIDDEN_LOOPS = {"apply_along_axis", "frompyfunc", "map", "vectorize"}
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,10 @@ def is_blank(function: Function) -> bool:
 
 def has_loop(function: Function) -> bool:
     source = source_of(function)
-    return source is not None and any(isinstance(node, LOOPS) for node in ast.walk(source.tree))
+    return source is not None and any(
+        isinstance(node, LOOPS) or getattr(node, "attr", getattr(node, "id", "")) in HIDDEN_LOOPS
+        for node in ast.walk(source.tree)
+    )
 
 
 def _names(code: object) -> Iterator[str]:

@@ -17,21 +17,24 @@ def example(trial: Trial) -> dict[str, str]:
     for name, after in zip(trial.given, trial.got.arguments):
         if name in trial.modified:
             values[f"{name} after"] = shown(after)
-    parts = trial.exercise.parts
     return {
         **values,
-        "you gave": _ending(trial.got, parts),
-        "expected": _ending(trial.expected, parts),
+        "you gave": _ending(trial.got, trial),
+        "expected": _ending(trial.expected, trial),
     }
 
 
-def _ending(outcome: Outcome, parts: Any) -> str:
+def _ending(outcome: Outcome, trial: Trial) -> str:
+    parts, expected = trial.exercise.parts, trial.expected.value
     if outcome.stopped:
         return "no answer: it was still running"
     if outcome.error:
         return _shortened(f"{type(outcome.error).__name__}: {outcome.error}")
     if isinstance(outcome.value, tuple) and len(outcome.value) == len(parts):
         return shown(dict(zip(parts, outcome.value)))
+    if isinstance(outcome.value, dict) and isinstance(expected, dict):
+        in_order = {key: None for key in expected if key in outcome.value}
+        return shown(in_order | outcome.value)
     return shown(outcome.value)
 
 

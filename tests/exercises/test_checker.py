@@ -4,8 +4,10 @@ import pytest
 
 from labkit import check, hint, ready, solution
 from labkit.exercises.attempt import attempt
-from labkit.exercises.catalogue import find_exercise
+from labkit.exercises.catalogue import find_exercise, lab_of
 from labkit.exercises.diagnosis import diagnose
+from labkit.exercises.reference import right
+from labkit.exercises.showing import example
 from tests.exercises.learner import run_cell, written
 
 
@@ -155,3 +157,37 @@ def test_a_variable_that_hides_a_builtin_is_blamed_and_no_line():
     result = check(run_cell("def spread(v): return max(v) - min(v)\nmax = 3")["spread"])
     assert "variable called `max`" in result.mistake
     assert result.lines == []
+
+
+def test_a_name_made_inside_a_part_leads_to_that_part():
+    assert "the part called `train_network`" in repr(hint("xor_figure"))
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "np.array([each for each in winners])",
+        "list(map(int, winners))",
+        "np.vectorize(int)(winners)",
+        "np.apply_along_axis(max, 1, winners[:, None])",
+    ],
+)
+def test_a_loop_fails_a_part_that_asks_for_none(ending):
+    body = lab_of("vote_on_all").solutions["vote_on_all"].replace("return", "winners =")
+    assert check(written(f"{body}\n    return winners"))
+    assert "asks for no loop" in check(written(f"{body}\n    return {ending}")).mistake
+
+
+def test_a_loop_is_only_remarked_on_in_an_exercise():
+    body = "return [((1.0 * B - a) ** 2).sum(axis=1) for a in A]"
+    result = check(written(f"def squared_distances(A, B):\n    {body}"))
+    assert result.status == "passed"
+    assert "has a loop" in repr(result)
+
+
+def test_a_dictionary_is_shown_in_the_expected_order():
+    def backwards(*arguments):
+        return dict(reversed(right.backpropagate(*arguments).items())) | {"extra": 0}
+
+    shown = example(attempt(find_exercise("backpropagate"), backwards)[0])
+    assert shown["you gave"] == shown["expected"] + "\nextra = 0"
