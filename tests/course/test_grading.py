@@ -112,7 +112,7 @@ def test_untidy_work_gets_its_true_marks(tmp_path):
         assert [grade.name for grade in grades if grade.needs_manual_grade] == ["answer-1-1"]
     nbgrader(tmp_path, "generate_feedback", "lab01", "--student", "slip")
     (feedback,) = (tmp_path / "feedback" / "slip" / "lab01").glob("*.html")
-    assert "are swapped" in feedback.read_text(encoding="utf-8")
+    assert "in the wrong order" in feedback.read_text(encoding="utf-8")
 
 
 @pytest.mark.slow

@@ -128,8 +128,10 @@ def _work(student: str, handed: HandedIn, attempts: list[Attempt], settings: Set
     else:
         judgement = _judgement(student, job, handed, attempt, settings)
 
-    parts = [part for part in lab.assignment if part in job.names]
-    lacks_assignment = bool(parts) and absent_from(attempt.notebook, parts) == parts
+    absent = absent_from(attempt.notebook, job.names)
+    lacks_assignment = bool(lab.assignment) and set(lab.assignment) <= set(absent)
+    lacks = [f"`{name}`" for name in absent if not (lacks_assignment and name in lab.assignment)]
+    lacks += ["the assignment"] * lacks_assignment
     answers = list(_answers(attempt, settings.assignments))
     has_loose_text = bool(attempt.own_text) and not all(answer.text for answer in answers)
     remarks = {
@@ -137,7 +139,7 @@ def _work(student: str, handed: HandedIn, attempts: list[Attempt], settings: Set
         f"marked {name}, the latest of {len(attempts)} attempts": len(attempts) > 1,
         "it began as the course's worked notebook, with its solutions": edition.solved,
         "the notebook is as it was handed out": attempt.is_untouched,
-        "the assignment is not in this notebook, so it earns nothing": lacks_assignment,
+        f"the notebook lacks {', '.join(lacks)}, and so the points for that": bool(lacks),
         "it is a notebook of their own, whose text may hold answers that were not found": (
             has_loose_text and not attempt.is_copy
         ),

@@ -198,7 +198,7 @@ def test_an_assignment_counts_and_a_slip_beneath_it_costs_only_itself(tmp_path):
     everything = 2 * len(LAB.solutions)
     assert marks["slip"]["points"] == str(everything - 2)
     assert {row["out_of"] for row in marks.values()} == {str(everything + 3 + len(LAB.rubric))}
-    assert "the assignment is not in" in marks["first release"]["note"]
+    assert "lacks the assignment" in marks["first release"]["note"]
     rows = {(r["student"], r["exercise"]): r for r in table(tmp_path / "out" / "exercises.csv")}
     assert rows["crash", table_part]["status"] == "wrong"
     assert "recrods" in rows["crash", table_part]["mistake"]
@@ -259,6 +259,7 @@ def test_answers_in_a_fresh_notebook_are_found_by_their_numbers(tmp_path):
 
     answers = [row["answer"] for row in table(tmp_path / "out" / "answers.csv")]
     assert answers == ["First, in 1.2 lines.", "", "Third\n\nand more."]
+    assert "lacks `normal_equations`, `fit_line`" in marks["fresh"]["note"]
     assert "answers that were not found" in marks["fresh"]["note"]
 
 
