@@ -127,7 +127,7 @@ MAJORITY = Exercise(
     },
     edge_cases={
         "two classes tie": (np.array([7, 3, 3, 7]),),
-        "three classes tie": (np.array([4, 9, 6]),),
+        "three classes tie": (np.array([0, 9, 6]),),
         "there is a tie without the nearest neighbour's class": (np.array([5, 8, 2, 8, 2]),),
         "a rarer label stands between two that tie": (np.array([8, 2, 5, 2, 8]),),
         "the labels are strings": (np.array(["oak", "elm", "elm", "yew"]),),
