@@ -1,7 +1,9 @@
 """Starting JupyterLab and Voilà. Both keep their own defaults for address and port."""
 
+import os
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 
@@ -19,7 +21,11 @@ def open_jupyterlab(notebook: Path) -> int:
 
 def serve(module: str, *options: str) -> int:
     """Run a server from this environment until it ends, and return its exit code."""
-    server = subprocess.Popen([sys.executable, "-m", module, *options])
+    # `make lab` does not activate the environment, and a cell may say `!labkit progress`.
+    path = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    server = subprocess.Popen(
+        [sys.executable, "-m", module, *options], env=os.environ | {"PATH": path}
+    )
     while True:
         try:
             return server.wait()
