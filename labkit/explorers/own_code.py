@@ -15,7 +15,7 @@ Function = Callable[..., Any]
 Step = TypeVar("Step")
 
 OWN_COLOUR = "#882255"  # of whatever the learner's code draws
-SECONDS = 10  # for a whole run
+SECONDS = 10  # of processor time for a whole run, so that a busy machine stops nothing
 TOO_LARGE = 1e9  # a run is cut off here, long before it overflows
 
 
@@ -36,7 +36,8 @@ class OwnCode:
             if not callable(function):
                 raise TypeError(
                     f"Give the function {name} itself, with no quotes and no brackets after its "
-                    f"name. This has type {type(function).__name__}."
+                    f"name. This has type {type(function).__name__}. If a variable has taken the "
+                    "name, rename it, and run the function's cell again."
                 )
         self.problem = ""
         """Why the latest run stopped early, if it did."""
@@ -57,7 +58,7 @@ class OwnCode:
 
     def run(self, steps: Iterable[Step]) -> Iterator[Step]:
         """These steps, as far as the learner's code can take them: none, if there is no code."""
-        self.problem, self._called, self._deadline = "", {}, time.monotonic() + SECONDS
+        self.problem, self._called, self._deadline = "", {}, time.process_time() + SECONDS
         try:
             yield from steps if self else ()
         except _Stopped as reason:
@@ -65,7 +66,7 @@ class OwnCode:
 
     def numbers(self, name: str, *arguments: Any, shape: tuple[int, ...]) -> Floats:
         """What the function returns. The run stops unless that is an array of this shape."""
-        if time.monotonic() > self._deadline:
+        if time.process_time() > self._deadline:
             raise _Stopped(f"Your code had not finished after {SECONDS} seconds.")
         self._called[name] = None
         outcome = call(self.functions[name], arguments)
