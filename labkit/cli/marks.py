@@ -9,7 +9,9 @@ from labkit.course.running.jobs import MEGABYTES, SECONDS
 
 def add_commands(commands: argparse._SubParsersAction) -> None:
     progress = commands.add_parser("progress", help="check every exercise in your notebooks")
-    progress.add_argument("folder", nargs="?", type=Path, metavar="DIR")
+    progress.add_argument(
+        "folder", nargs="?", type=Path, metavar="DIR", help="or one notebook (default: my-labs)"
+    )
     progress.add_argument(
         "--no-assignments",
         action="store_const",
@@ -81,10 +83,10 @@ def _grade(options: argparse.Namespace) -> None:
 
 
 def _progress(options: argparse.Namespace) -> None:
-    from labkit.course.finding import default_folder
+    from labkit.course.finding import default_work
     from labkit.course.progress import report
 
-    for line in report(options.folder or default_folder(), assignments=options.assignments):
+    for line in report(options.folder or default_work(), assignments=options.assignments):
         # Under `!labkit progress` on Windows, the output cannot carry a λ.
         encoding = sys.stdout.encoding or "utf-8"
         print(line.encode(encoding, "replace").decode(encoding), flush=True)

@@ -37,10 +37,26 @@ def default_folder(*, solved: bool = False) -> Path:
     return Path() if copies > 2 and not solved and not Path(wanted).exists() else Path(wanted)
 
 
-def notebooks_in(folder: Path) -> tuple[list[Saved], dict[Path, str]]:
-    """The labs saved in a folder under any names, and why each unreadable notebook is so."""
+def default_work() -> Path:
+    """Where to read when no place is named. A lab that was handed out alone may lie just here."""
+    folder = default_folder()
+    alone = not folder.exists() and Path.cwd().resolve() != NOTEBOOKS and notebooks_in(Path())[0]
+    return Path() if alone else folder
+
+
+def holds_none(place: Path, of: str = "any lab") -> ValueError:
+    if place.is_file():
+        return ValueError(f"{place} is not a copy of {of}.")
+    state = f"holds no copy of {of}" if place.exists() else "does not exist"
+    return ValueError(
+        f"{place} {state}. Name the folder of your notebooks, or write them with `labkit start`."
+    )
+
+
+def notebooks_in(place: Path) -> tuple[list[Saved], dict[Path, str]]:
+    """The labs in a folder or one file, under any names, and why each unreadable one is so."""
     found, unreadable = [], {}
-    for path in sorted(folder.glob("[!.]*.ipynb")):
+    for path in [place] if place.is_file() else sorted(place.glob("[!.]*.ipynb")):
         try:
             notebook = read_notebook(path)
         except Unreadable as error:

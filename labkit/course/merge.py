@@ -160,8 +160,8 @@ class _Merge:
             untouched = False  # a worked copy was handed in, and its solutions are the work
         if untouched:
             same = (cell.source, cell.cell_type) == (ours.source, ours.cell_type)
-            kept = self._in_slot(cell if same else ours, cell, ours)
-            return [Placed(kept, "course", ours, None if same else "updated")]
+            newest = self._in_slot(cell if same else ours, cell, ours)
+            return [Placed(newest, "course", ours, None if same else "updated")]
         theirs = Placed(self._in_slot(cell, cell, ours), "edited", ours)
         if is_answer or self.current[slot].lines == given.lines:
             return [theirs]

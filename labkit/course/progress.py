@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from labkit.course.finding import Saved, notebooks_in
+from labkit.course.finding import Saved, holds_none, notebooks_in
 from labkit.course.judge import absent_from, job_for, judging
 from labkit.course.matching import makes
 from labkit.course.merge import best_copies
@@ -18,13 +18,14 @@ from labkit.worked import Lab, labs
 MOST_WARDENS = 4  # each imports the libraries for itself
 
 
-def report(folder: Path, *, assignments: bool | None = None) -> Iterator[str]:
-    found, unreadable = notebooks_in(folder)
+def report(place: Path, *, assignments: bool | None = None) -> Iterator[str]:
+    """The lines for every lab in a folder, or for the one in a notebook."""
+    found, unreadable = notebooks_in(place)
     if not found and not unreadable:
-        raise FileNotFoundError(f"{folder} holds none of the labs. `labkit start` writes them.")
+        raise holds_none(place)
     copies = best_copies(found)
     jobs = [
-        job_for(saved.notebook, saved.lab, assignments=assignments, folder=folder)
+        job_for(saved.notebook, saved.lab, assignments=assignments, folder=saved.path.parent)
         for _, saved in sorted(copies.items())
     ]
     width = max(len(lab.path.stem) for lab in labs())
@@ -33,11 +34,11 @@ def report(folder: Path, *, assignments: bool | None = None) -> Iterator[str]:
         for batch in _batches([job for job in jobs if job.names], copies):
             judgements = stack.enter_context(judging(batch))
             replies |= {job.lab: judgements for job in batch}
-        for lab in labs():
+        for lab in [saved.lab for saved in found] if place.is_file() else labs():
             if lab.number in replies:
                 summary, *details = _lines(copies[lab.number], next(replies[lab.number]))
             else:
-                summary, details = _why_not(lab, folder, copies, unreadable), []
+                summary, details = _why_not(lab, place, copies, unreadable), []
             yield f"{lab.path.stem:{width}}  {summary}"
             yield from details
     for path, cause in unreadable.items():

@@ -8,7 +8,7 @@ from pathlib import Path
 from labkit.course import rendering
 from labkit.course.editions import fingerprint
 from labkit.course.files import write_whole
-from labkit.course.finding import Saved, notebooks_in
+from labkit.course.finding import Saved, holds_none, notebooks_in
 from labkit.course.judge import judge_notebook
 from labkit.course.line_merge import edits
 from labkit.course.matching import makes
@@ -23,20 +23,24 @@ OPENING = '<main class="report">'
 SIGNS = {PASSED: "✓", WRONG: "✗", NOT_ATTEMPTED: "○"}  # for pages that are printed in grey
 
 
-def write_report(lab: Lab, folder: Path, name: str = "") -> list[str]:
+def write_report(lab: Lab, place: Path, name: str = "") -> list[str]:
     """Write the page beside the notebook, and say what the learner should know of it."""
-    found, unreadable = notebooks_in(folder)
+    found, unreadable = notebooks_in(place)
     if not (saved := best_copies(found).get(lab.number)):
-        if why := unreadable.get(folder / lab.path.name):
-            raise ValueError(f"{folder / lab.path.name} cannot be read: {why}")
-        raise ValueError(f"{folder} holds no copy of lab {lab.number}. `labkit start` writes it.")
+        file = place if place.is_file() else place / lab.path.name
+        if file in unreadable:
+            raise ValueError(f"{file} cannot be read: {unreadable[file]}")
+        raise holds_none(place, f"lab {lab.number}")
+    folder = saved.path.parent
     path = folder / f"{lab.path.stem}_report.html"
     if path.exists() and OPENING.encode() not in path.read_bytes():
         raise ValueError(f"{path} is there already, and is not a report. Rename it.")
     report = Report(saved, judge_notebook(saved.notebook, lab, folder=folder), name)
     write_whole(path, report.page())
-    unnamed = [] if name else ['It has no name on it: add --name "Your Name".']
-    return [f"Wrote {path}, from {saved.path.name}: {report.score}.", *report.gaps(), *unnamed]
+    lines = [f"Wrote {path}, from {saved.path.name}: {report.score}.", *report.gaps()]
+    if others := [str(s.path) for s in found if s.lab == lab and s is not saved]:
+        lines.append(f"The lab is also in {', '.join(others)}. To use that, name it after the lab.")
+    return lines if name else [*lines, 'It has no name on it: add --name "Your Name".']
 
 
 class Report:
@@ -114,21 +118,21 @@ class Report:
     def _sections(self) -> Iterator[str]:
         answers = {answer.asking.cell.id: answer for answer in self.answers}
         in_answers = {cell.id for answer in self.answers for cell in answer.cells}
-        headed = set()
+        headed: set[str] = set()
         for placed in self.cells:
             if placed.cell.id in self.saved.lab.assignment_cells[:1]:
                 yield "<h2>Assignment</h2>"
-            if (name := placed.exercise or placed.checks) in self.verdicts.keys() - headed:
+            if (name := placed.exercise or placed.checks or "") in self.verdicts.keys() - headed:
                 headed.add(name)
-                yield f"<h3>{self._verdict(name or '')}</h3>"
+                yield f"<h3>{self._verdict(name)}</h3>"
+                if reason := self.verdicts[name].reason:
+                    yield f'<div class="reason">{rendering.markdown(reason)}</div>'
             if answer := answers.get(placed.cell.id):
                 yield _answered(answer)
             elif placed.cell.id in self.numbers:
                 yield self._code(placed)
             elif self._is_work(placed) and placed.cell.id not in in_answers:
                 yield _own_text(placed)
-            if placed.checks and (verdict := self.verdicts.get(placed.checks)) and verdict.reason:
-                yield f'<div class="reason">{rendering.markdown(verdict.reason)}</div>'
 
     def _verdict(self, name: str) -> str:
         status = self.verdicts[name].status

@@ -11,7 +11,7 @@ from statistics import mode
 from labkit.course.copies import course_text
 from labkit.course.editions import edition_of, given_cells
 from labkit.course.files import notebook_bytes, parse_notebook, write_whole
-from labkit.course.finding import BACKUP_FOLDER, Saved, is_copy, notebooks_in
+from labkit.course.finding import BACKUP_FOLDER, Saved, holds_none, is_copy, notebooks_in
 from labkit.course.grading import CONFIG_FILE, CONFIG_HOOK, is_course, is_hooked, place_of
 from labkit.course.merge import merge_lab
 from labkit.course.merged import QUESTION, Merged, Placed
@@ -26,6 +26,8 @@ class Folder:
     path: Path
 
     def __post_init__(self) -> None:
+        if self.path.is_file():
+            raise ValueError(f"{self.path} is a file. Name a folder.")
         self.is_course = is_course(self.path)
         self.copies: list[Saved] = []
         self.unreadable: dict[Path, str] = {}
@@ -85,7 +87,7 @@ class Update:
             raise ValueError(f"{path} holds the course's own notebooks. Name a folder of copies.")
         self.folder, self.assignments = Folder(path), assignments
         if not (self.folder.copies or self.folder.unreadable):
-            raise ValueError(f"{path} holds none of the labs. `labkit start` writes them.")
+            raise holds_none(path)
         self.failed = bool(self.folder.unreadable)
         self.backups: Path | None = None
 

@@ -87,6 +87,23 @@ def test_it_runs_from_a_cell_inside_the_folder(tmp_path):
     assert f"{COUNT} of {COUNT} passed" in done.stdout
 
 
-def test_a_folder_without_labs(tmp_path, capsys):
-    assert main(["progress", str(tmp_path)]) == 1
-    assert "holds none of the labs" in capsys.readouterr().err
+@pytest.mark.slow
+def test_a_lab_that_was_handed_out_alone_is_found_where_it_lies(tmp_path, capsys, monkeypatch):
+    save(solved("00"), tmp_path / "week 1.ipynb")
+    monkeypatch.chdir(tmp_path)
+    assert main(["progress"]) == 0
+    assert f"{COUNT} of {COUNT} passed (in week 1.ipynb)" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+def test_a_named_notebook_is_judged_though_another_has_more_work(tmp_path):
+    save(solved("00"), tmp_path / "first try.ipynb")
+    save(learner_copy(find_lab("00")), tmp_path / "afresh.ipynb")
+    (line,) = progress.report(tmp_path / "afresh.ipynb")
+    assert f"0 of {COUNT} passed" in line
+
+
+@pytest.mark.parametrize(("name", "cause"), [("", "holds no copy"), ("typo", "does not exist")])
+def test_a_folder_without_labs(tmp_path, capsys, name, cause):
+    assert main(["progress", str(tmp_path / name)]) == 1
+    assert cause in capsys.readouterr().err

@@ -40,7 +40,7 @@ def test_a_report_holds_the_learners_work_and_fresh_verdicts(tmp_path, capsys):
     page, words = report(tmp_path, notebook, "--name", "Student <b>01</b>")
     assert "Student <b>01</b>" in words and "<script" not in page
     assert "add_bias ✓ passed" in words and "fit_line ✗ wrong" in words
-    assert "are swapped" in words and "long ago" not in words
+    assert words.index("wrong order") < words.index("np.polyfit") and "long ago" not in words
     assert "plt.plot([3, 1, 4])" in words and f"data:image/png;base64,{PIXEL}" in page
     assert re.search(
         r"Question 1\.1\..*<script>crash</script> day.*Question 1\.2", words, re.DOTALL
@@ -69,6 +69,17 @@ def test_a_figure_that_no_cell_shows_is_pointed_out(tmp_path, capsys):
     save(notebook, tmp_path / lab.path.name)
     assert main(["report", "12", str(tmp_path)]) == 0
     assert "run it): project_figure." in capsys.readouterr().out
+
+
+@pytest.mark.slow
+def test_of_two_copies_the_fuller_is_reported_unless_the_other_is_named(tmp_path, capsys):
+    notebook = learner_copy(LAB)
+    save(notebook, afresh := tmp_path / LAB.path.name)
+    cell_of(notebook, "answer-1-1").source = "My first try."
+    assert "My first try." in report(tmp_path, notebook)[1]
+    assert f"also in {afresh}" in capsys.readouterr().out
+    assert main(["report", "1", str(afresh)]) == 0
+    assert b"My first try." not in (tmp_path / "01_linear_regression_report.html").read_bytes()
 
 
 @pytest.mark.parametrize(

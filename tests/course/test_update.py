@@ -145,7 +145,7 @@ def test_assignments_that_were_left_out_stay_out_until_asked_for(tmp_path, capsy
 
 
 def test_a_folder_without_copies_is_refused(tmp_path, capsys):
-    assert "holds none of the labs" in run(capsys, "update", tmp_path / "typo", status=1)
+    assert "does not exist" in run(capsys, "update", tmp_path / "typo", status=1)
     assert "course's own notebooks" in run(capsys, "update", NOTEBOOKS, status=1)
     assert not contents(tmp_path)
 
