@@ -43,34 +43,42 @@ def labelled_axes(figure: Any) -> list[Axes]:
 
 def shows(figure: Any, numbers: Any) -> bool:
     """Whether all these numbers are drawn, as they are, rounded a little, or as percentages."""
-    drawn = np.sort(np.concatenate([drawn_numbers(ax) for ax in labelled_axes(figure)]))
+    series = [each for ax in labelled_axes(figure) for each in _series(ax)]
     wanted = np.asarray(numbers, dtype=float).ravel()
     wanted = wanted[np.isfinite(wanted)]
-
-    def all_found(values: Floats, slack: float) -> bool:
-        reach = slack + 1e-4 * abs(values)
-        low, high = np.searchsorted(drawn, [values - reach, values + reach])
-        return bool((high > low).all())
-
     slack = min(5.1e-4, abs(wanted).max(initial=1e-9) / 100)
-    versions = [wanted, 100 * wanted]
+    if _all_found(wanted, series, slack) or _all_found(100 * wanted, series, 100 * slack):
+        return True
     harmless = [  # rounding that no eye would see
         values.round(digits)
-        for values in versions
+        for values in (wanted, 100 * wanted)
         for digits in range(4)
-        if (abs(values.round(digits) - values) <= 0.02 * abs(values).max(initial=0)).all()
+        if abs(values.round(digits) - values).max() <= 0.02 * abs(values).max()
+        and abs(values).max() * 10**digits >= 10  # two significant figures are left
     ]
-    exact = all_found(wanted, slack) or all_found(100 * wanted, 100 * slack)
-    return exact or any(all_found(values, 0) for values in harmless)
+    # A count, as of the epochs, holds every whole percentage.
+    measured = [each for each in series if len(each) < 10 or (np.diff(each) != 1).any()]
+    return any(_all_found(values, measured, 0) for values in harmless)
 
 
 def drawn_numbers(ax: Axes) -> Floats:
     """Every coordinate of the panel's lines, points, bars and bands, and its images' values."""
-    pieces: list[Floats] = [
-        np.ma.filled(np.ma.asarray(p, dtype=float), np.nan).ravel() for p in _pieces(ax)
-    ]
-    numbers = np.concatenate([[], *pieces])
-    return numbers[np.isfinite(numbers)]
+    return np.concatenate([[], *_series(ax)])
+
+
+def _all_found(values: Floats, series: list[Floats], slack: float) -> bool:
+    reach = slack + 1e-4 * abs(values)
+    drawn = np.sort(np.concatenate([[], *series]))
+    low, high = np.searchsorted(drawn, [values - reach, values + reach])
+    return bool((high > low).all())
+
+
+def _series(ax: Axes) -> Iterator[Floats]:
+    """The finite numbers of each thing drawn, with its x apart from its y."""
+    for piece in _pieces(ax):
+        numbers: Floats = np.ma.filled(np.ma.asarray(piece, dtype=float), np.nan)
+        for each in numbers.T if numbers.shape[1:] == (2,) else [numbers]:
+            yield each[np.isfinite(each)]
 
 
 def _pieces(ax: Axes) -> Iterator[Any]:

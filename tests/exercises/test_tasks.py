@@ -65,3 +65,24 @@ def test_any_kind_of_plot_shows_its_numbers_and_no_others(draw):
     ax.set(xlabel="k", ylabel="accuracy")
     assert shows(ax.figure, y)
     assert not shows(ax, y + 0.01)
+
+
+def test_an_empty_figure_may_have_been_named_after_it_was_shown():
+    with pytest.raises(Mistake, match=r"`plt.show\(\)` closes a figure"):
+        shows(Figure(), [1])
+
+
+def test_the_epochs_are_not_taken_for_rounded_percentages():
+    y, ax = np.linspace(0.8312, 0.9877, 100), Figure().subplots()
+    ax.set(xlabel="epoch", ylabel="accuracy (%)")
+    ax.plot(np.arange(1, 101), y / 2)
+    assert not shows(ax, y)
+    ax.plot(np.arange(1, 101), (100 * y).round())
+    assert shows(ax, y)
+
+
+def test_a_score_near_one_is_not_shown_by_any_one():
+    ax = Figure().subplots()
+    ax.bar(["a", "b"], [0.5, 0.6])
+    ax.set(ylabel="accuracy")
+    assert not shows(ax, 0.987)
