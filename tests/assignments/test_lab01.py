@@ -1,6 +1,13 @@
+"""Lab 01's assignment: other sound ways pass, and errors of method are named."""
+
 import pytest
 
-from tests.assignments.working import verdict, verdict_after
+from tests.assignments.working import (
+    each_error_is_named,
+    each_way_passes,
+    passes,
+    verdict,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -42,43 +49,33 @@ swiss_errors_figure, ax = plt.subplots()
 swiss_errors.groupby("model")[["train_mse", "test_mse"]].median().plot.bar(ax=ax, ylabel="MSE")
 """,
 }
+ERRORS = [
+    ("market_returns", ".dropna()", "", "missing values"),
+    ("market_returns", "100 * ", "", "fractions"),
+    ("market_returns", "np.log(prices).diff()", "prices.pct_change()", "simple returns"),
+    ("subset_lines", "rng.permutation", "np.random.default_rng(seed).permutation", "same rows"),
+    ("subset_lines", "permutation(len(x))", "integers(0, len(x), len(x))", "same row twice"),
+    ("subset_lines", "default_rng(seed)", "default_rng()", "same seed gives different"),
+    ("subset_lines", "default_rng(seed)", "default_rng(0)", "Is `seed` used"),
+    ("subset_lines", "x[rows], y[rows]", "x, y", "fits on 9 rows"),
+    ("subset_lines", "x[rows], y[rows]", "y[rows], x[rows]", "predict x from y"),
+    ("subset_lines", "round(", "int(", "`round(share * n)` is 3"),
+    ("swiss_lines_figure", "(0, line[0])", "(0, 0)", "all ten lines"),
+    ("swiss_lines_figure", "subset_lines(dax, smi", "subset_lines(smi, dax", "Swap x and y"),
+    ("repeated_holdout", "[: round(share * len(y))]", "[round(share * len(y)) :]", "on 6 rows"),
+    ("repeated_holdout", "train_rows))", "train_rows)[:1] * 2)", "on the training rows"),
+    ("repeated_holdout", "errors(X,", "errors(add_bias(X),", "intercept of its own"),
+    ("swiss_errors", '"CAC", "FTSE"', '"CAC", "SMI"', "among the features"),
+    ("swiss_errors", "np.array(add_bias(others))", "others", "without an intercept"),
+    ("swiss_errors", "share=0.05", "share=0.95", "95%"),
+    ("swiss_errors_figure", '["test_mse"]', '["train_mse"]', "`test_mse`"),
+    ("swiss_errors_figure", "list(swiss_models)", "sorted(swiss_models)", "another model"),
+    ("swiss_errors_figure", "ax.legend()", 'ax.legend(["test", "train"])', 'entry for "test"'),
+    ("swiss_errors_figure", "ax.legend()", "", "which error is which"),
+]
 
-
-@pytest.mark.parametrize("name", OTHER_WAYS)
-def test_another_way_passes(name):
-    result = verdict(name, OTHER_WAYS[name])
-    assert result, result.mistake
-
-
-@pytest.mark.parametrize(
-    ("name", "old", "new", "sentence"),
-    [
-        ("market_returns", ".dropna()", "", "missing values"),
-        ("market_returns", "100 * ", "", "fractions"),
-        ("market_returns", "np.log(prices).diff()", "prices.pct_change()", "simple returns"),
-        ("subset_lines", "rng.permutation", "np.random.default_rng(seed).permutation", "same rows"),
-        ("subset_lines", "permutation(len(x))", "integers(0, len(x), len(x))", "same row twice"),
-        ("subset_lines", "default_rng(seed)", "default_rng()", "same seed gives different"),
-        ("subset_lines", "default_rng(seed)", "default_rng(0)", "Is `seed` used"),
-        ("subset_lines", "x[rows], y[rows]", "x, y", "fits on 9 rows"),
-        ("subset_lines", "x[rows], y[rows]", "y[rows], x[rows]", "predict x from y"),
-        ("subset_lines", "round(", "int(", "`round(share * n)` is 3"),
-        ("swiss_lines_figure", "(0, line[0])", "(0, 0)", "all ten lines"),
-        ("swiss_lines_figure", "subset_lines(dax, smi", "subset_lines(smi, dax", "Swap x and y"),
-        ("repeated_holdout", "[: round(share * len(y))]", "[round(share * len(y)) :]", "on 6 rows"),
-        ("repeated_holdout", "train_rows))", "train_rows)[:1] * 2)", "on the training rows"),
-        ("repeated_holdout", "errors(X,", "errors(add_bias(X),", "intercept of its own"),
-        ("swiss_errors", '"CAC", "FTSE"', '"CAC", "SMI"', "among the features"),
-        ("swiss_errors", "np.array(add_bias(others))", "others", "without an intercept"),
-        ("swiss_errors", "share=0.05", "share=0.95", "95%"),
-        ("swiss_errors_figure", '["test_mse"]', '["train_mse"]', "`test_mse`"),
-        ("swiss_errors_figure", "list(swiss_models)", "sorted(swiss_models)", "another model"),
-        ("swiss_errors_figure", "ax.legend()", 'ax.legend(["test", "train"])', 'entry for "test"'),
-        ("swiss_errors_figure", "ax.legend()", "", "which error is which"),
-    ],
-)
-def test_an_error_is_named(name, old, new, sentence):
-    assert sentence in verdict_after(name, old, new).mistake
+test_another_way_passes = each_way_passes(OTHER_WAYS)
+test_an_error_is_named = each_error_is_named(ERRORS)
 
 
 @pytest.mark.parametrize("tick", [0, 0.2, 0.4])
@@ -92,5 +89,4 @@ ax.set_xticks(np.arange(3) + {tick}, means.index)
 ax.set(ylabel="MSE")
 ax.legend()
 """
-    result = verdict("swiss_errors_figure", source)
-    assert result, result.mistake
+    passes(verdict("swiss_errors_figure", source))

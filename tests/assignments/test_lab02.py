@@ -1,8 +1,6 @@
-import pytest
+"""Lab 02's assignment: other sound ways pass, and errors of method are named."""
 
-from tests.assignments.working import verdict, verdict_after
-
-pytestmark = pytest.mark.slow
+from tests.assignments.working import each_error_is_named, each_way_passes
 
 OTHER_WAYS = {
     "prepare_split": """
@@ -46,45 +44,35 @@ for w in pair_weights.T:
 ax.set(xlabel="alcohol", ylabel="flavanoids")
 """,
 }
+ERRORS = [
+    ("prepare_split", "train.mean(axis=0), train.", "features.mean(axis=0), features.", "leak"),
+    ("total_cost", "W[1:] ** 2", "W**2", "includes the biases"),
+    ("total_cost", "sum(entropies)", "np.mean(entropies)", "averaged over the classes"),
+    ("fit_all_classes", "W = W - rate", "W -= rate", "Every entry of the list"),
+    ("fit_all_classes", "break", "pass", "never stops early"),
+    ("fit_all_classes", "2 * strength", "strength", "factor of 2"),
+    ("fit_all_classes", "abs(after - before)", "before - after", "raises the cost"),
+    ("wine_history", '"validation", X_val, y_val', '"validation", X_fit, y_fit', "training"),
+    ("wine_history", "1e-4", "1e-3", "where the task's settings give"),
+    ("wine_history", "2000), 1)", "2000))", "should count 1, 2, 3"),
+    ("wine_accuracy_figure", '["validation_accuracy"]', '["train_accuracy"]', "does not show"),
+    ("wine_accuracy_figure", "ax.legend()", "", "which strength is which"),
+    ("wine_accuracy_figure", "ax.legend()", 'ax.legend(["30", "1", "0"])', 'entry for "30"'),
+    (
+        "wine_accuracy_figure",
+        'run["epoch"], run["validation_accuracy"]',
+        'run["validation_accuracy"], run["epoch"]',
+        "Swap them",
+    ),
+    (
+        "wine_boundary_figure",
+        "1:], y_fit,",
+        '1:], np.full(len(pair), "wine"),',
+        "look the same",
+    ),
+    ("wine_boundary_figure", "slope=-w1", "slope=w1", "boundary of cultivar 1"),
+    ("wine_boundary_figure", '["alcohol", "flavanoids"]', '["flavanoids", "alcohol"]', "as y"),
+]
 
-
-@pytest.mark.parametrize("name", OTHER_WAYS)
-def test_another_way_passes(name):
-    result = verdict(name, OTHER_WAYS[name])
-    assert result, result.mistake
-
-
-@pytest.mark.parametrize(
-    ("name", "old", "new", "sentence"),
-    [
-        ("prepare_split", "train.mean(axis=0), train.", "features.mean(axis=0), features.", "leak"),
-        ("total_cost", "W[1:] ** 2", "W**2", "includes the biases"),
-        ("total_cost", "sum(entropies)", "np.mean(entropies)", "averaged over the classes"),
-        ("fit_all_classes", "W = W - rate", "W -= rate", "Every entry of the list"),
-        ("fit_all_classes", "break", "pass", "never stops early"),
-        ("fit_all_classes", "2 * strength", "strength", "factor of 2"),
-        ("fit_all_classes", "abs(after - before)", "before - after", "raises the cost"),
-        ("wine_history", '"validation", X_val, y_val', '"validation", X_fit, y_fit', "training"),
-        ("wine_history", "1e-4", "1e-3", "where the task's settings give"),
-        ("wine_history", "2000), 1)", "2000))", "should count 1, 2, 3"),
-        ("wine_accuracy_figure", '["validation_accuracy"]', '["train_accuracy"]', "does not show"),
-        ("wine_accuracy_figure", "ax.legend()", "", "which strength is which"),
-        ("wine_accuracy_figure", "ax.legend()", 'ax.legend(["30", "1", "0"])', 'entry for "30"'),
-        (
-            "wine_accuracy_figure",
-            'run["epoch"], run["validation_accuracy"]',
-            'run["validation_accuracy"], run["epoch"]',
-            "Swap them",
-        ),
-        (
-            "wine_boundary_figure",
-            "1:], y_fit,",
-            '1:], np.full(len(pair), "wine"),',
-            "look the same",
-        ),
-        ("wine_boundary_figure", "slope=-w1", "slope=w1", "boundary of cultivar 1"),
-        ("wine_boundary_figure", '["alcohol", "flavanoids"]', '["flavanoids", "alcohol"]', "as y"),
-    ],
-)
-def test_an_error_is_named(name, old, new, sentence):
-    assert sentence in verdict_after(name, old, new).mistake
+test_another_way_passes = each_way_passes(OTHER_WAYS)
+test_an_error_is_named = each_error_is_named(ERRORS)

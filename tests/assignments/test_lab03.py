@@ -1,6 +1,13 @@
+"""Lab 03's assignment: other sound ways pass, and errors of method are named."""
+
 import pytest
 
-from tests.assignments.working import verdict, verdict_after
+from tests.assignments.working import (
+    each_error_is_named,
+    each_way_passes,
+    passes,
+    verdict_after,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -52,46 +59,35 @@ for ax, summary in zip(axes, [by_a, by_method]):
     (100 * summary).plot.bar(y="mean", yerr="std", ax=ax, ylabel="per cent")
 """,
 }
+ERRORS = [
+    ("encode_columns", "axis=0)[:-1]", "axis=0)", "counts the class too"),
+    ("weather_predictions", "day_codes[ten]", "day_codes", "all 14 days"),
+    ("weather_predictions", '"day": four', '"day": range(4)', "number of the row"),
+    ("titanic_smoothing", "random_state=repeat", "random_state=0", "one split reused"),
+    ("titanic_smoothing", "(few, others,", "(few, few,", "on the training rows"),
+    ("titanic_smoothing", "(few, others,", "(others, others,", "lower than 12"),
+    ("titanic_smoothing", '"error_rate": wrong', '"error_rate": 1 - wrong', "accuracies"),
+    ("gaussian_log_scores", "own.var", "own.std", "standard deviation where"),
+    ("gaussian_log_scores", "np.log(prior) + ", "", "prior is missing"),
+    ("wine_bayes", "X_fit.mean(axis=0)", "measures.mean(axis=0)", "leak"),
+    ("wine_bayes", "(X_new, cuts)", "(X_new, X_new.mean(axis=0))", "thresholds of their own"),
+    ("wine_bayes", "random_state=repeat", "random_state=0", "one split reused"),
+    ("bayes_figure", 'by_a["std"]', 'by_a["mean"].std()', "taken over the repeats"),
+    ("wine_bayes", "X_fit.mean(axis=0)", "np.full(13, X_fit.mean())", "one threshold"),
+    ("bayes_figure", ', by_method["std"]', "", "missing or far too short"),
+    (
+        "bayes_figure",
+        'left.errorbar([f"{a:g}" for a in by_a.index]',
+        'left.set(xscale="log")\nleft.errorbar(by_a.index',
+        "no place for 0",
+    ),
+]
 
-
-@pytest.mark.parametrize("name", OTHER_WAYS)
-def test_another_way_passes(name):
-    result = verdict(name, OTHER_WAYS[name])
-    assert result, result.mistake
-
-
-@pytest.mark.parametrize(
-    ("name", "old", "new", "sentence"),
-    [
-        ("encode_columns", "axis=0)[:-1]", "axis=0)", "counts the class too"),
-        ("weather_predictions", "day_codes[ten]", "day_codes", "all 14 days"),
-        ("weather_predictions", '"day": four', '"day": range(4)', "number of the row"),
-        ("titanic_smoothing", "random_state=repeat", "random_state=0", "one split reused"),
-        ("titanic_smoothing", "(few, others,", "(few, few,", "on the training rows"),
-        ("titanic_smoothing", "(few, others,", "(others, others,", "lower than 12"),
-        ("titanic_smoothing", '"error_rate": wrong', '"error_rate": 1 - wrong', "accuracies"),
-        ("gaussian_log_scores", "own.var", "own.std", "standard deviation where"),
-        ("gaussian_log_scores", "np.log(prior) + ", "", "prior is missing"),
-        ("wine_bayes", "X_fit.mean(axis=0)", "measures.mean(axis=0)", "leak"),
-        ("wine_bayes", "(X_new, cuts)", "(X_new, X_new.mean(axis=0))", "thresholds of their own"),
-        ("wine_bayes", "random_state=repeat", "random_state=0", "one split reused"),
-        ("bayes_figure", 'by_a["std"]', 'by_a["mean"].std()', "taken over the repeats"),
-        ("wine_bayes", "X_fit.mean(axis=0)", "np.full(13, X_fit.mean())", "one threshold"),
-        ("bayes_figure", ', by_method["std"]', "", "missing or far too short"),
-        (
-            "bayes_figure",
-            'left.errorbar([f"{a:g}" for a in by_a.index]',
-            'left.set(xscale="log")\nleft.errorbar(by_a.index',
-            "no place for 0",
-        ),
-    ],
-)
-def test_an_error_is_named(name, old, new, sentence):
-    assert sentence in verdict_after(name, old, new).mistake
+test_another_way_passes = each_way_passes(OTHER_WAYS)
+test_an_error_is_named = each_error_is_named(ERRORS)
 
 
 def test_a_logarithmic_axis_passes_if_zero_is_given_a_place():
     old = 'left.errorbar([f"{a:g}" for a in by_a.index]'
     new = 'left.set(xscale="log")\nleft.axhline(0.32)\nleft.errorbar([0.01, *by_a.index[1:]]'
-    result = verdict_after("bayes_figure", old, new)
-    assert result, result.mistake
+    passes(verdict_after("bayes_figure", old, new))

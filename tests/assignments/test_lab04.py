@@ -1,6 +1,14 @@
+"""Lab 04's assignment: other sound ways pass, and errors of method are named."""
+
 import pytest
 
-from tests.assignments.working import verdict, verdict_after
+from tests.assignments.working import (
+    each_error_is_named,
+    each_way_passes,
+    passes,
+    verdict,
+    verdict_after,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -41,52 +49,42 @@ model = make_pipeline(StandardScaler(), PCA(best_M), KNeighborsClassifier(best_k
 cancer_result = dict(M=best_M, k=best_k, test_accuracy=round(model.score(X_final, y_final), 3))
 """,
 }
+ERRORS = [
+    ("fold_rows", "np.random.default_rng(seed).permutation", "np.arange", "rows shuffled"),
+    ("fold_rows", "[start::n_folds]", "[start::n_folds][: n // n_folds]", "left over"),
+    (
+        "reduce_features",
+        "Scaler().fit(train)",
+        "Scaler().fit(np.vstack([train, test]))",
+        "leak",
+    ),
+    ("reduce_features", "pca.transform(test)", "pca.fit_transform(test)", "of their own"),
+    ("fold_accuracies", "np.delete(np.arange(len(y)), fold)", "np.arange(len(y))", "its own"),
+    (
+        "fold_accuracies",
+        "reduce_features(X[others], X[fold], M)",
+        "reduce_features(X, X[others], M)[1], reduce_features(X, X[fold], M)[1]",
+        "leaks",
+    ),
+    (
+        "cancer_folds",
+        "five_folds = ",
+        "X_fit, y_fit = measures, diagnoses\nfive_folds = ",
+        "test rows help to choose",
+    ),
+    ("cancer_folds", "random_state=0", "random_state=1", "Check the three arguments"),
+    ("cancer_figure", 'curve["std"]', 'curve["mean"].std()', "taken over the folds"),
+    (
+        "cancer_result",
+        "accuracy(y_final, np.array(answers))",
+        "over_folds['mean'].max()",
+        "mean",
+    ),
+    ("cancer_result", ".idxmax()", ".idxmin()", "Compare the means"),
+]
 
-
-@pytest.mark.parametrize("name", OTHER_WAYS)
-def test_another_way_passes(name):
-    result = verdict(name, OTHER_WAYS[name])
-    assert result, result.mistake
-
-
-@pytest.mark.parametrize(
-    ("name", "old", "new", "sentence"),
-    [
-        ("fold_rows", "np.random.default_rng(seed).permutation", "np.arange", "rows shuffled"),
-        ("fold_rows", "[start::n_folds]", "[start::n_folds][: n // n_folds]", "left over"),
-        (
-            "reduce_features",
-            "Scaler().fit(train)",
-            "Scaler().fit(np.vstack([train, test]))",
-            "leak",
-        ),
-        ("reduce_features", "pca.transform(test)", "pca.fit_transform(test)", "of their own"),
-        ("fold_accuracies", "np.delete(np.arange(len(y)), fold)", "np.arange(len(y))", "its own"),
-        (
-            "fold_accuracies",
-            "reduce_features(X[others], X[fold], M)",
-            "reduce_features(X, X[others], M)[1], reduce_features(X, X[fold], M)[1]",
-            "leaks",
-        ),
-        (
-            "cancer_folds",
-            "five_folds = ",
-            "X_fit, y_fit = measures, diagnoses\nfive_folds = ",
-            "test rows help to choose",
-        ),
-        ("cancer_folds", "random_state=0", "random_state=1", "Check the three arguments"),
-        ("cancer_figure", 'curve["std"]', 'curve["mean"].std()', "taken over the folds"),
-        (
-            "cancer_result",
-            "accuracy(y_final, np.array(answers))",
-            "over_folds['mean'].max()",
-            "mean",
-        ),
-        ("cancer_result", ".idxmax()", ".idxmin()", "Compare the means"),
-    ],
-)
-def test_an_error_is_named(name, old, new, sentence):
-    assert sentence in verdict_after(name, old, new).mistake
+test_another_way_passes = each_way_passes(OTHER_WAYS)
+test_an_error_is_named = each_error_is_named(ERRORS)
 
 
 def test_scikit_learn_may_not_do_the_cross_validation():
@@ -106,8 +104,7 @@ def reduce_features(train, test, M):
     steps = make_pipeline(StandardScaler(), PCA(M))
     return steps.fit_transform(train), steps.transform(test)
 """
-    result = verdict("reduce_features", source)
-    assert result, result.mistake
+    passes(verdict("reduce_features", source))
 
 
 def test_an_accuracy_rounded_to_two_places_passes():

@@ -2,7 +2,12 @@
 
 import pytest
 
-from tests.assignments.working import verdict, verdict_after
+from tests.assignments.working import (
+    each_error_is_named,
+    each_way_passes,
+    passes,
+    verdict,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -85,11 +90,8 @@ ERRORS = [
     ("detector_scores", "*unseen", "*held_out", "on the validation images"),
 ]
 
-
-@pytest.mark.parametrize("name", OTHER_WAYS)
-def test_another_way_passes(name):
-    result = verdict(name, OTHER_WAYS[name])
-    assert result, result.mistake
+test_another_way_passes = each_way_passes(OTHER_WAYS)
+test_an_error_is_named = each_error_is_named(ERRORS)
 
 
 def test_a_subsample_may_come_from_train_test_split():
@@ -99,15 +101,8 @@ def subsample_trial(X, y, X_new, y_new, size, ks, seed):
     X, _, y, _ = train_test_split(X, y, train_size=size, random_state=seed)
     return task_table(y[KNeighborsClassifier(max(ks)).fit(X, y).kneighbors(X_new)[1]], y_new, ks)
 """
-    result = verdict("subsample_trial", source)
-    assert result, result.mistake
+    passes(verdict("subsample_trial", source))
 
 
 def test_k_may_be_drawn_as_names():
-    result = verdict("size_figure", OTHER_WAYS["size_figure"].replace("(k, ", "(k.astype(str), "))
-    assert result, result.mistake
-
-
-@pytest.mark.parametrize(("name", "old", "new", "sentence"), ERRORS)
-def test_an_error_is_named(name, old, new, sentence):
-    assert sentence in verdict_after(name, old, new).mistake
+    passes(verdict("size_figure", OTHER_WAYS["size_figure"].replace("(k, ", "(k.astype(str), ")))

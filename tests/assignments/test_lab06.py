@@ -2,7 +2,12 @@
 
 import pytest
 
-from tests.assignments.working import verdict, verdict_after
+from tests.assignments.working import (
+    each_error_is_named,
+    each_way_passes,
+    passes,
+    verdict_after,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -73,11 +78,8 @@ ERRORS = [
     ("kmeans_figure", 'at_8["kind"]', 'at_8["repeat"]', "cannot be told apart"),
 ]
 
-
-@pytest.mark.parametrize("name", OTHER_WAYS)
-def test_another_way_passes(name):
-    result = verdict(name, OTHER_WAYS[name])
-    assert result, result.mistake
+test_another_way_passes = each_way_passes(OTHER_WAYS)
+test_an_error_is_named = each_error_is_named(ERRORS)
 
 
 @pytest.mark.parametrize(
@@ -89,10 +91,4 @@ def test_another_way_passes(name):
 )
 def test_the_kinds_may_be_boxes_or_colours(drawing):
     dots = 'axes[0].plot(at_8["kind"], at_8["inertia"], "o", alpha=0.4)'
-    result = verdict_after("kmeans_figure", dots, drawing)
-    assert result, result.mistake
-
-
-@pytest.mark.parametrize(("name", "old", "new", "sentence"), ERRORS)
-def test_an_error_is_named(name, old, new, sentence):
-    assert sentence in verdict_after(name, old, new).mistake
+    passes(verdict_after("kmeans_figure", dots, drawing))

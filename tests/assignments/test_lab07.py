@@ -2,7 +2,11 @@
 
 import pytest
 
-from tests.assignments.working import verdict, verdict_after
+from tests.assignments.working import (
+    each_error_is_named,
+    each_way_passes,
+    verdict,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -67,11 +71,8 @@ ERRORS = [
     ("agnes_figure", 'linkage_scores["method"]', 'sorted(linkage_scores["method"])', "same order"),
 ]
 
-
-@pytest.mark.parametrize("name", OTHER_WAYS)
-def test_another_way_passes(name):
-    result = verdict(name, OTHER_WAYS[name])
-    assert result, result.mistake
+test_another_way_passes = each_way_passes(OTHER_WAYS)
+test_an_error_is_named = each_error_is_named(ERRORS)
 
 
 @pytest.mark.parametrize(("seconds", "passes"), [("seconds", True), ("seconds.cumsum()", False)])
@@ -83,8 +84,3 @@ agnes_times = pd.DataFrame(dict(n=n, repeat=[0, 1, 2] * 4, seconds={seconds}))
 """
     result = verdict("agnes_times", source)
     assert result if passes else "add up" in result.mistake
-
-
-@pytest.mark.parametrize(("name", "old", "new", "sentence"), ERRORS)
-def test_an_error_is_named(name, old, new, sentence):
-    assert sentence in verdict_after(name, old, new).mistake

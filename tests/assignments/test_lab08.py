@@ -1,10 +1,6 @@
 """Lab 08's assignment: other sound ways pass, and errors of method are named."""
 
-import pytest
-
-from tests.assignments.working import verdict, verdict_after
-
-pytestmark = pytest.mark.slow
+from tests.assignments.working import each_error_is_named, each_way_passes
 
 OTHER_WAYS = {
     "three_sets": """
@@ -74,13 +70,5 @@ ERRORS = [
     ("neuron_figure", "weights.T", "weights", "no line"),
 ]
 
-
-@pytest.mark.parametrize("name", OTHER_WAYS)
-def test_another_way_passes(name):
-    result = verdict(name, OTHER_WAYS[name])
-    assert result, result.mistake
-
-
-@pytest.mark.parametrize(("name", "old", "new", "sentence"), ERRORS)
-def test_an_error_is_named(name, old, new, sentence):
-    assert sentence in verdict_after(name, old, new).mistake
+test_another_way_passes = each_way_passes(OTHER_WAYS)
+test_an_error_is_named = each_error_is_named(ERRORS)

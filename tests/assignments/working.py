@@ -5,6 +5,7 @@ import warnings
 from functools import cache, partial
 
 import matplotlib.pyplot as plt
+import pytest
 
 from labkit.exercises.catalogue import lab_of
 from labkit.exercises.checker import judge
@@ -45,3 +46,31 @@ def verdict_after(name, old, new):
     if inspect.isfunction(namespace[name]):  # with no source, the slow search for a line is skipped
         namespace[name] = partial(namespace[name])
     return judge(name, namespace)
+
+
+def passes(result):
+    assert result, result.mistake
+
+
+def each_way_passes(ways):
+    """A test that each part passes when it is written as in `ways`."""
+
+    @pytest.mark.slow
+    @pytest.mark.parametrize("name", ways)
+    def test(name):
+        passes(verdict(name, ways[name]))
+
+    return test
+
+
+def each_error_is_named(errors):
+    """A test that each change to a worked part makes it wrong, and is told in these words."""
+
+    @pytest.mark.slow
+    @pytest.mark.parametrize(("name", "old", "new", "words"), errors)
+    def test(name, old, new, words):
+        result = verdict_after(name, old, new)
+        assert result.status == "wrong"
+        assert words in result.mistake
+
+    return test
