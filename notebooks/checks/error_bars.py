@@ -7,7 +7,7 @@ import pandas as pd
 from labkit.exercises.figures import shows
 from labkit.exercises.task import Mistake, require
 
-PLACES = (15, 3, 2)  # a summary may be rounded before it is drawn
+PLACES = (15, 3, 2)  # a mean and its deviation may each be rounded before they are added
 
 
 def require_error_bars(
@@ -16,10 +16,7 @@ def require_error_bars(
     """Each group's mean must be drawn, with one standard deviation over the `over` each way."""
     groups = table.groupby(by)[column]
     means, about = groups.mean(), f"mean `{column}` for each {' and '.join(by)}"
-    require(
-        any(shows(figure, means.round(places)) for places in PLACES),
-        f"It does not show the {about} in your table.",
-    )
+    require(shows(figure, means), f"It does not show the {about} in your table.")
 
     def has_bars(lengths: pd.Series) -> bool:
         rounded = [(means.round(places), lengths.round(places)) for places in PLACES]

@@ -250,7 +250,7 @@ def _inspect_errors_figure(work: Work) -> None:
     for column in ERRORS:
         errors = table.set_index("model")[column]
         views = [errors, errors.groupby("model").mean(), errors.groupby("model").median()]
-        shown[column] = [v for v in views if shows(work.value, v) or shows(work.value, v.round(2))]
+        shown[column] = [view for view in views if shows(work.value, view)]
         require(
             shown[column],
             f"It does not show the `{column}` of each model in your `swiss_errors`: neither every "

@@ -21,6 +21,7 @@ from labkit.models.categorical_nb import CategoricalNB
 
 from .error_bars import require_error_bars
 from .legends import drawn_points
+from .summaries import ROUNDING
 
 PSEUDO_COUNTS = [0, 0.1, 1, 10, 100]
 TRAINING_PEOPLE, TEST_PEOPLE, TITANIC_REPEATS = 12, 200, 30
@@ -113,7 +114,7 @@ def _inspect_smoothing(work: Work) -> None:
     rates = _smoothing(work.value).pivot(index="repeat", columns="a", values="error_rate")
 
     def are_shares_of(people: int) -> bool:
-        return np.allclose(rates, (rates * people).round() / people, atol=5.1e-4)
+        return np.allclose(rates, (rates * people).round() / people, atol=ROUNDING)
 
     require(rates.notna().all(axis=None), "Some rates are missing. Has the test table its classes?")
     require(rates.max(axis=None) <= 1, "The rates should run from 0 to 1, and not be in per cent.")

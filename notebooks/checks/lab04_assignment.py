@@ -19,9 +19,9 @@ from labkit.exercises.tidy import tidy
 
 from .error_bars import require_error_bars
 from .legends import draws, require_legend
+from .summaries import ROUNDING
 
 KS, MS, FOLDS = [1, 5, 15, 45, 135], [1, 2, 5, 30], 5
-# A pipeline's methods are reached through `sklearn.utils`.
 TOOLS = ["sklearn.preprocessing", "sklearn.decomposition", "sklearn.pipeline"]
 Reduce = Callable[[Floats, Floats, int], tuple[Floats, Floats]]
 
@@ -284,7 +284,7 @@ def _inspect_result(work: Work) -> None:
         return pd.Series(_accuracies(known, y[train], new, y[scored], KS), KS)
 
     means = _scores(work["cancer_folds"]).groupby(["M", "k"])["accuracy"].mean()
-    if means[M, k] < means.max() - 5.1e-4:
+    if means[M, k] < means.max() - ROUNDING:
         require(
             accuracies(M)[k] < max(accuracies(each).max() for each in MS),
             f"k = {k} with M = {M} is the best on the test rows, but not over your folds. Did the "
@@ -294,7 +294,7 @@ def _inspect_result(work: Work) -> None:
             f"k = {k} with M = {M} has a mean of {means[M, k]:.3f} over your folds, and the best "
             f"is {means.max():.3f}. Compare the means, and not single folds."
         )
-    agrees = partial(np.isclose, reported, atol=5.1e-4)
+    agrees = partial(np.isclose, reported, atol=ROUNDING)
     right_accuracy = accuracies(M)[k]
     if agrees(right_accuracy) or np.isclose(reported, round(right_accuracy, 2)):
         return

@@ -6,8 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.collections import PathCollection
 from numpy.random import Generator
 from scipy.special import log_expit
 
@@ -20,6 +18,7 @@ from labkit.exercises.reference import right
 from labkit.exercises.task import Task, Work, require
 from labkit.exercises.tidy import tidy
 
+from .drawn_lines import shows_line
 from .panels import dots, names_its_curves
 from .summaries import agree
 
@@ -328,15 +327,6 @@ NEURON_REPORT = Task(
 )
 
 
-def _paths(ax: Axes) -> Iterator[Floats]:
-    """The points of each line in the panel, whether from `plot`, `axline` or `contour`."""
-    for line in ax.lines:
-        yield (line.get_transform() - ax.transData).transform(line.get_xydata())
-    for collection in ax.collections:
-        if not isinstance(collection, PathCollection):
-            yield from (np.asarray(path.vertices) for path in collection.get_paths())
-
-
 def _inspect_figure(work: Work) -> None:
     means, W = _trials(work).groupby(["method", "rate"])["cost"].mean(), _weights(work)
     require(
@@ -364,10 +354,9 @@ def _inspect_figure(work: Work) -> None:
             len(wines) < len(_wines()["train"][0]) or wines["style"].nunique() > 1,
             "All the wines look alike. Give each cultivar its own colour or marker.",
         )
-    paths = [path for ax in panels for path in _paths(ax) if len(path) > 1]
     for number, w in enumerate(W.T):
         require(
-            any(abs(with_bias(path) @ w).max() < 0.05 * np.hypot(*w[1:]) for path in paths),
+            shows_line(work.value, w, 0.05),
             f"It has no line on which the score of neuron {number} is zero. That neuron's weights "
             f"are column {number} of the weights in your `neuron_report`.",
         )

@@ -20,6 +20,8 @@ from labkit.arrays import Floats
 from labkit.exercises.figures import labelled_axes
 from labkit.exercises.task import require
 
+from .summaries import ROUNDING
+
 
 def drawn_points(ax: Axes, colour: str | None = None) -> Floats:
     """The (x, y) of the panel's curves, points and tops of bars, in any colour or in this one."""
@@ -27,7 +29,7 @@ def drawn_points(ax: Axes, colour: str | None = None) -> Floats:
     return np.vstack([np.empty((0, 2)), *marks])
 
 
-def matches(points: Floats, wanted: Any, slack: float = 5.1e-4) -> Any:
+def matches(points: Floats, wanted: Any, slack: float = ROUNDING) -> Any:
     """Which points (columns) draw each wanted height or (x, y) pair (rows), perhaps in per cent."""
     wanted = np.asarray(wanted, dtype=float).reshape(len(wanted), -1)
     heights, drawn = wanted[:, -1:], points[:, 1]
@@ -35,14 +37,14 @@ def matches(points: Floats, wanted: Any, slack: float = 5.1e-4) -> Any:
     return found if wanted.shape[1] == 1 else found & np.isclose(points[:, 0], wanted[:, :1])
 
 
-def draws(figure: Any, wanted: Any, colour: str | None = None, slack: float = 5.1e-4) -> bool:
+def draws(figure: Any, wanted: Any, colour: str | None = None, slack: float = ROUNDING) -> bool:
     """Whether the figure has a point for each wanted height or (x, y) pair."""
     points = np.vstack([drawn_points(ax, colour) for ax in labelled_axes(figure)])
     return bool(matches(points, wanted, slack).any(axis=1).all())
 
 
 def require_legend(
-    figure: Any, about: str, series: Mapping[str, list[Any]], slack: float = 5.1e-4
+    figure: Any, about: str, series: Mapping[str, list[Any]], slack: float = ROUNDING
 ) -> None:
     """The series must be told apart, and no legend entry may have the colour of another series.
 
