@@ -34,10 +34,7 @@ class Entry:
     regressor: Callable[[], Any] | None = None
     coding: Callable[[Problem], ColumnTransformer] = as_numbers
     numeric_only: bool = False
-    limit: tuple[float, str] = (
-        inf,
-        "rows",
-    )  # past this, the model would hold up the default comparison
+    limit: tuple[float, str] = (inf, "rows")  # past this, it would hold up the default comparison
 
     def maker(self, problem: Problem) -> Any:
         return self.classifier if problem.has_classes else self.regressor
@@ -81,12 +78,13 @@ def choose_models(
     """
     names = [name.lower() for name in ([wanted] if isinstance(wanted, str) else wanted or [])]
     able = [name for name, entry in MODELS.items() if entry.maker(problem)]
-    if names and names != ["all"]:
-        for name in names:
-            _require_able(name, able, problem)
-        return list(dict.fromkeys(names)), {}
+    named = [name for name in dict.fromkeys(names) if name != "all"]
+    for name in named:
+        _require_able(name, able, problem)
+    if named and "all" not in names:
+        return named, {}
     left_out = {}
-    for name in able:
+    for name in [name for name in able if name not in named]:
         if MODELS[name].numeric_only and problem.categorical:
             left_out[name] = "meant for numeric features, and some are categorical"
         elif not names and (reason := _why_slow(name, problem)):

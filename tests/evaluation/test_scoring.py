@@ -112,6 +112,7 @@ def test_what_is_left_out_and_why():
     assert models == ["logistic", "categorical-nb", "gaussian-nb", "spemann-aligned"]
     assert "50,000 rows" in left_out["knn"]
     assert "knn" in choose_models(large, "all")[0]
+    assert {"knn", "adaline"} <= set(choose_models(large, ["knn", "all"])[0])
 
 
 def test_without_tensorflow(monkeypatch):
