@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from io import TextIOWrapper
 
 from labkit.cli import copies, demo, evaluate, marks, report
 
@@ -11,6 +12,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     # nbformat would spend a second on this optional parser of addresses, and never use it.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    if isinstance(sys.stdout, TextIOWrapper):  # a pipe on Windows cannot carry a λ, or every name
+        sys.stdout.reconfigure(errors="replace")
     try:
         return options.run(options) or 0
     except (ValueError, OSError) as error:

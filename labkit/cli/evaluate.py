@@ -1,7 +1,6 @@
 """`labkit evaluate`."""
 
 import argparse
-import sys
 from pathlib import Path
 
 
@@ -45,6 +44,5 @@ def add_commands(commands: argparse._SubParsersAction) -> None:
 def _evaluate(options: argparse.Namespace) -> None:
     from labkit.evaluation.command import evaluate
 
-    encoding = sys.stdout.encoding or "utf-8"  # a Windows pipe cannot take every column's name
     for line in evaluate(options):
-        print(line.encode(encoding, "replace").decode(encoding), flush=True)
+        print(line, flush=True)

@@ -1,7 +1,6 @@
 """The commands that judge saved work."""
 
 import argparse
-import sys
 from pathlib import Path
 
 from labkit.course.running.jobs import MEGABYTES, SECONDS
@@ -87,6 +86,4 @@ def _progress(options: argparse.Namespace) -> None:
     from labkit.course.progress import report
 
     for line in report(options.folder or default_work(), assignments=options.assignments):
-        # Under `!labkit progress` on Windows, the output cannot carry a λ.
-        encoding = sys.stdout.encoding or "utf-8"
-        print(line.encode(encoding, "replace").decode(encoding), flush=True)
+        print(line, flush=True)
