@@ -24,12 +24,9 @@ def left_out_notes(left_out: dict[str, str]) -> Iterator[str]:
 
 def score_lines(problem: Problem, scores: pd.DataFrame) -> Iterator[str]:
     repeats, tested = scores["seed"].nunique(), len(scores["rows"].iloc[0])
-    yield (
-        f"{counted(repeats, 'random split')}{' by class' * problem.has_classes}, with "
-        f"{len(problem.y) - tested:,} rows to train and {tested:,} to test."
-        + " Test scores, as mean ± standard deviation:"
-        * (repeats > 1)
-    )
+    splits = counted(repeats, "random split") + (" by class" if problem.has_classes else "")
+    key = " Test scores, as mean ± standard deviation:" if repeats > 1 else ""
+    yield f"{splits}, with {len(problem.y) - tested:,} rows to train and {tested:,} to test.{key}"
     yield ""
     yield from _score_table(summarise(scores))
     yield ""

@@ -97,10 +97,9 @@ def _edge_mistake(trial: Trial) -> str:
 
 
 def _signature_mistake(function: Function, trial: Trial) -> str | None:
-    wanted, found = parameters(getattr(right, trial.exercise.name)), parameters(function)
-    heading = (
-        f"`def {trial.exercise.name}{inspect.signature(getattr(right, trial.exercise.name))}:`"
-    )
+    solution = getattr(right, trial.exercise.name)
+    wanted, found = parameters(solution), parameters(function)
+    heading = f"`def {trial.exercise.name}{inspect.signature(solution)}:`"
     if found != wanted and sorted(found) == sorted(wanted):
         return f"Its parameters are in another order. Keep the first line as {heading}"
     if (

@@ -45,10 +45,8 @@ class ColumnReader:
             raise ValueError(f"it has no column {listed(unknown)}, only {listed(names, 20)}.")
         sample = {cell for row in rows[:: len(rows) // SAMPLE_ROWS + 1] for cell in row.cells}
         marks = proven_marks(filter(None, map(parse_number, sample)))
-        decimals, lines = (
-            Decimals(self.decimal, marks, separator, self.notes),
-            [r.line for r in rows],
-        )
+        decimals = Decimals(self.decimal, marks, separator, self.notes)
+        lines = [row.line for row in rows]
         typed = {
             n: self._column(n, cells, lines, decimals) for n, (_, cells) in zip(names, columns)
         }
