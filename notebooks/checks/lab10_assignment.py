@@ -25,6 +25,7 @@ from labkit.exercises.task import Task, Work, require
 from labkit.exercises.tidy import tidy
 
 from .network_layouts import load_keras
+from .panels import title
 
 METHODS = ["autoencoder", "PCA"]
 LABS_PAIRS = [{0, 1}, {1, 8}, {3, 5}, {4, 9}]
@@ -325,10 +326,6 @@ def _points_by_colour(ax: Axes) -> list[set[tuple[float, ...]]]:
     return list(groups.values())
 
 
-def _title(ax: Axes) -> str:
-    return " ".join([ax.get_title("left"), ax.get_title(), ax.get_title("right")]).strip().lower()
-
-
 def _inspect_panel(ax: Axes, number: int, codes_of: dict[Any, Points]) -> None:
     groups = _points_by_colour(ax)
     require(len(groups) > 1, f"Panel {number} has one colour. Give each digit its own.")
@@ -345,7 +342,9 @@ def _inspect_panel(ax: Axes, number: int, codes_of: dict[Any, Points]) -> None:
             f"In panel {number}, the colours do not follow the digits {first} and {second}. Do "
             "they come from that pair's test labels?",
         )
-        named = set(re.findall("autoencoder|pca", _title(ax).replace("network", "autoencoder")))
+        named = set(
+            re.findall("autoencoder|pca", title(ax).lower().replace("network", "autoencoder"))
+        )
         require(
             len(named) != 1 or len(shown) > 1 or method.lower() in named,
             f"Panel {number} shows the codes of {first} and {second} by {method}, but its title "
@@ -367,7 +366,7 @@ def _inspect_figure(work: Work) -> None:
     for number, ax in enumerate(panels, start=1):
         _inspect_panel(ax, number, codes_of)
     require(
-        len(set(map(_title, panels))) > 1,
+        len({title(ax).lower() for ax in panels}) > 1,
         "The titles do not tell the panels apart. Name the pair and the method in each.",
     )
 

@@ -63,7 +63,7 @@ FOLD_PROBABILITIES = Exercise(
             lambda model, X, y, folds: 1 - right.fold_probabilities(model, X, y, folds)
         ),
     },
-    allows=("sklearn.naive_bayes", "sklearn.base", "sklearn.utils"),
+    allows=["sklearn.naive_bayes", "sklearn.base"],  # the model it is given, and `clone`
 )
 
 

@@ -38,9 +38,12 @@ def names_its_curves(ax: Axes) -> bool:
     return bool(ax.get_legend() or ax.texts or ax.figure.legends)
 
 
+def title(ax: Axes) -> str:
+    return " ".join([ax.get_title("left"), ax.get_title(), ax.get_title("right")]).strip()
+
+
 def captions(ax: Axes) -> str:
     """The panel's titles, notes and legend, and the figure's title."""
     legend = ax.get_legend()
     notes = [*ax.texts, *ax.figure.texts, *(legend.get_texts() if legend else [])]
-    titles = [ax.get_title("left"), ax.get_title(), ax.get_title("right")]
-    return " ".join([*titles, *(note.get_text() for note in notes)])
+    return " ".join([title(ax), *(note.get_text() for note in notes)])
