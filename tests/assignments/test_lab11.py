@@ -2,10 +2,10 @@
 
 import pytest
 
-from labkit.exercises.catalogue import find_exercise
 from labkit.exercises.checker import judge
 from labkit.worked import find_lab
 from tests.assignments.own_answers import notebook, verdict
+from tests.assignments.working import passes
 
 IMPORTS = """
 from itertools import combinations
@@ -88,19 +88,12 @@ def namespace():
 
 @pytest.mark.parametrize("name", PARTS)
 def test_another_way_passes(namespace, name):
-    result = judge(name, namespace, marking=True)
-    assert result.status == "passed", result
+    passes(judge(name, namespace, marking=True))
 
 
 def test_a_slip_in_the_vote_does_not_cost_the_figure_too(namespace):
     no_ties = PARTS["vote_on_all"].replace("winners[tied] =", "_ =")
-    result = verdict(namespace, "design_figure", no_ties + PARTS["design_figure"])
-    assert result.status == "passed", result
-
-
-def test_each_known_mistake_is_named():
-    for sentence, wrong_version in find_exercise("vote_on_all").mistakes.items():
-        assert judge("vote_on_all", {"vote_on_all": wrong_version}).mistake == sentence
+    passes(verdict(namespace, "design_figure", no_ties + PARTS["design_figure"]))
 
 
 @pytest.mark.parametrize(

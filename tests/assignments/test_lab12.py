@@ -6,6 +6,7 @@ import pytest
 
 from labkit import datasets
 from labkit.exercises.checker import judge
+from tests.assignments.working import passes
 from tests.exercises.learner import run_cell
 
 PARTS = {
@@ -104,8 +105,7 @@ def done_up_to(name, has_classes=True, old="", new=""):
 def test_a_sound_project_passes(has_classes):
     namespace = done_up_to("project_figure", has_classes)
     for name in PARTS:
-        result = judge(name, namespace, marking=True)
-        assert result.status == "passed", result.mistake
+        passes(judge(name, namespace, marking=True))
 
 
 ERRORS = {

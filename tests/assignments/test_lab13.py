@@ -1,6 +1,14 @@
+"""Lab 13's assignment: other sound ways pass, and errors of method are named."""
+
 import pytest
 
-from tests.assignments.working import verdict, verdict_after
+from tests.assignments.working import (
+    each_error_is_named,
+    each_way_passes,
+    passes,
+    verdict,
+    verdict_after,
+)
 
 OTHER_WAYS = {
     "fold_probabilities": """
@@ -47,47 +55,33 @@ scanner_report = scanner_report.round(2)
 """,
 }
 ON_TEST = "scanner.predict_proba(shapes[-10000:])[:, 1]"
+ERRORS = [
+    ("fold_probabilities", "X[~held], y[~held]", "X, y", "fitted to all the rows"),
+    ("fold_probabilities", "[:, 1]", "[:, 0]", "class 0"),
+    (
+        "scanner_scores",
+        "fold_probabilities(scanners[label], X_scan, y_scan, 5)",
+        "scanners[label].fit(X_scan, y_scan).predict_proba(X_scan)[:, 1]",
+        "has seen each row",
+    ),
+    ("scanner_scores", "C=inverse_penalty", "C=1", 'of the model "quadratic"'),
+    ("scanner_scores", "y_scan, 5)", "y_scan, 3)", "five folds"),
+    ("scanner_costs", "10, 1)", "1, 10)", "another costs"),
+    ("scanner_costs", "100 * np.mean", "np.sum", "total over all rows"),
+    ("scanner_figure", "chances >= cut", "chances < cut", "does not show"),
+    ("scanner_report", 'winner["threshold"]', "0.5", "threshold 0.5"),
+    ("scanner_report", ".idxmin()", ".idxmax()", 'the model "linear"'),
+    ("scanner_report", "X_scan, y_scan", "shapes[10000:], forbidden[10000:]", "to the test"),
+    (
+        "scanner_report",
+        'winner["threshold"]',
+        f"cheapest_threshold(forbidden[-10000:], {ON_TEST}, 10, 1)",
+        "chosen on the test rows",
+    ),
+]
 
-
-@pytest.mark.slow
-@pytest.mark.parametrize("name", OTHER_WAYS)
-def test_another_way_passes(name):
-    result = verdict(name, OTHER_WAYS[name])
-    assert result, result.mistake
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("name", "old", "new", "sentence"),
-    [
-        ("fold_probabilities", "X[~held], y[~held]", "X, y", "fitted to all the rows"),
-        ("fold_probabilities", "[:, 1]", "[:, 0]", "class 0"),
-        (
-            "scanner_scores",
-            "fold_probabilities(scanners[label], X_scan, y_scan, 5)",
-            "scanners[label].fit(X_scan, y_scan).predict_proba(X_scan)[:, 1]",
-            "has seen each row",
-        ),
-        ("scanner_scores", "C=inverse_penalty", "C=1", 'of the model "quadratic"'),
-        ("scanner_scores", "y_scan, 5)", "y_scan, 3)", "five folds"),
-        ("scanner_costs", "10, 1)", "1, 10)", "another costs"),
-        ("scanner_costs", "100 * np.mean", "np.sum", "total over all rows"),
-        ("scanner_figure", "chances >= cut", "chances < cut", "does not show"),
-        ("scanner_report", 'winner["threshold"]', "0.5", "threshold 0.5"),
-        ("scanner_report", ".idxmin()", ".idxmax()", 'the model "linear"'),
-        ("scanner_report", "X_scan, y_scan", "shapes[10000:], forbidden[10000:]", "to the test"),
-        (
-            "scanner_report",
-            'winner["threshold"]',
-            f"cheapest_threshold(forbidden[-10000:], {ON_TEST}, 10, 1)",
-            "chosen on the test rows",
-        ),
-    ],
-)
-def test_an_error_of_method_is_named(name, old, new, sentence):
-    result = verdict_after(name, old, new)
-    assert result.status == "wrong"
-    assert sentence in result.mistake
+test_another_way_passes = each_way_passes(OTHER_WAYS)
+test_an_error_is_named = each_error_is_named(ERRORS)
 
 
 COSTS = """
@@ -111,8 +105,7 @@ ax.set(xlabel="threshold", ylabel="cost")
     ],
 )
 def test_a_true_figure_passes(drawing):
-    result = verdict("scanner_figure", COSTS + drawing)
-    assert result, result.mistake
+    passes(verdict("scanner_figure", COSTS + drawing))
 
 
 @pytest.mark.slow

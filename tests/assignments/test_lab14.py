@@ -1,6 +1,13 @@
+"""Lab 14's assignment: other sound ways pass, and errors of method are named."""
+
 import pytest
 
-from tests.assignments.working import verdict, verdict_after
+from tests.assignments.working import (
+    each_error_is_named,
+    each_way_passes,
+    passes,
+    verdict,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -54,39 +61,27 @@ theirs = [out_of_bag_error(said[:n], unseen[:n], y_alike) for n in range(1, 26)]
 wide = pd.DataFrame(mine | {"scikit-learn": theirs, "trees": range(1, 26)})
 forest_curves = wide.melt("trees", var_name="forest", value_name="oob_error")
 """
+ERRORS = [
+    ("split_among", "features[place]", "place", "a place in `features`"),
+    ("grow_random_tree", "rng.permutation", "np.arange", "same feature"),
+    ("grow_random_tree", "rng.permutation(", "rng.integers(0, X.shape[1], ", "replacement"),
+    ("grow_random_tree", "rng.permutation", "np.random.permutation", "same seed"),
+    ("grow_random_tree", "feature is None", "not feature", "feature 0 taken for None"),
+    ("grow_random_tree", "], tried, rng)", "], X.shape[1], rng)", "try every feature"),
+    ("grow_random_tree", "<= threshold", "> threshold", "leaf"),
+    ("forest_errors", "rng.integers(2**32)", "seed", "same bootstrap sample"),
+    ("forest_errors", "tried, rng)", "tried, np.random.default_rng(seed))", "same state"),
+    ("forest_errors", "X[drawn], y[drawn]", "X, y", "with replacement"),
+    ("forest_errors", "X[drawn], y[drawn]", "X[drawn], y", "not those of its rows"),
+    ("forest_errors", "append(mask)", "append(~mask)", "that they were grown on"),
+    ("forest_errors", "append(mask)", "append(mask | True)", "training errors"),
+    ("forest_errors", "labels), np.array(unseen)", "labels[-1:]), mask[None]", "single trees"),
+    ("forest_errors", "default_rng(seed)", "default_rng(0)", "Is `seed` used"),
+    ("forest_figure", 'curve["oob_error"]', '1 - curve["oob_error"]', "does not show"),
+]
 
-
-@pytest.mark.parametrize("name", OTHER_WAYS)
-def test_another_way_passes(name):
-    result = verdict(name, OTHER_WAYS[name])
-    assert result, result.mistake
-
-
-@pytest.mark.parametrize(
-    ("name", "old", "new", "sentence"),
-    [
-        ("split_among", "features[place]", "place", "a place in `features`"),
-        ("grow_random_tree", "rng.permutation", "np.arange", "same feature"),
-        ("grow_random_tree", "rng.permutation(", "rng.integers(0, X.shape[1], ", "replacement"),
-        ("grow_random_tree", "rng.permutation", "np.random.permutation", "same seed"),
-        ("grow_random_tree", "feature is None", "not feature", "feature 0 taken for None"),
-        ("grow_random_tree", "], tried, rng)", "], X.shape[1], rng)", "try every feature"),
-        ("grow_random_tree", "<= threshold", "> threshold", "leaf"),
-        ("forest_errors", "rng.integers(2**32)", "seed", "same bootstrap sample"),
-        ("forest_errors", "tried, rng)", "tried, np.random.default_rng(seed))", "same state"),
-        ("forest_errors", "X[drawn], y[drawn]", "X, y", "with replacement"),
-        ("forest_errors", "X[drawn], y[drawn]", "X[drawn], y", "not those of its rows"),
-        ("forest_errors", "append(mask)", "append(~mask)", "that they were grown on"),
-        ("forest_errors", "append(mask)", "append(mask | True)", "training errors"),
-        ("forest_errors", "labels), np.array(unseen)", "labels[-1:]), mask[None]", "single trees"),
-        ("forest_errors", "default_rng(seed)", "default_rng(0)", "Is `seed` used"),
-        ("forest_figure", 'curve["oob_error"]', '1 - curve["oob_error"]', "does not show"),
-    ],
-)
-def test_an_error_of_method_is_named(name, old, new, sentence):
-    result = verdict_after(name, old, new)
-    assert result.status == "wrong"
-    assert sentence in result.mistake
+test_another_way_passes = each_way_passes(OTHER_WAYS)
+test_an_error_is_named = each_error_is_named(ERRORS)
 
 
 @pytest.mark.parametrize(
@@ -115,8 +110,7 @@ def forest_errors(X, y, tried, count, seed):
     return [out_of_bag_error(said[:n], out[:n], y) for n in range(1, count + 1)]
 curves = curves | {"random": forest_errors(X_alike, y_alike, 4, 25, 0)}
 """
-    result = verdict("forest_curves", source + TABLE)
-    assert result, result.mistake
+    passes(verdict("forest_curves", source + TABLE))
 
 
 AXES = """
@@ -133,8 +127,7 @@ ax.set(xlabel="trees", ylabel="error")
     ],
 )
 def test_a_true_figure_passes(drawing):
-    result = verdict("forest_figure", AXES + drawing)
-    assert result, result.mistake
+    passes(verdict("forest_figure", AXES + drawing))
 
 
 @pytest.mark.parametrize(

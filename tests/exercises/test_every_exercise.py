@@ -9,6 +9,7 @@ from labkit.course.copies import STUB
 from labkit.exercises.attempt import solved_cases
 from labkit.exercises.catalogue import find_exercise, lab_of
 from labkit.exercises.checker import judge
+from labkit.exercises.exercise import Exercise
 from labkit.worked import SOLUTION, labs
 from tests.exercises.learner import run_cell, solved_up_to
 from tests.notebook_tools import skip_without_tensorflow
@@ -18,6 +19,9 @@ EXERCISES = [
     for lab in labs()
     for name in lab.solutions
     if name not in lab.assignment
+]
+PARTS_WITH_ONE_ANSWER = [
+    name for lab in labs() for name in lab.assignment if isinstance(find_exercise(name), Exercise)
 ]
 
 
@@ -40,10 +44,12 @@ class TestExercise:
         assert namespace[name].__doc__
         assert judge(name, namespace).status == "not attempted"
 
-    def test_each_known_mistake_gets_its_own_diagnosis(self, name):
-        for sentence, wrong_version in find_exercise(name).mistakes.items():
-            result = judge(name, {name: partial(wrong_version)})
-            assert (result.status, result.mistake) == ("wrong", sentence)
+
+@pytest.mark.parametrize("name", [*EXERCISES, *PARTS_WITH_ONE_ANSWER])
+def test_each_known_mistake_gets_its_own_diagnosis(name):
+    for sentence, wrong_version in find_exercise(name).mistakes.items():
+        result = judge(name, {name: partial(wrong_version)})
+        assert (result.status, result.mistake) == ("wrong", sentence)
 
 
 @pytest.mark.parametrize(
