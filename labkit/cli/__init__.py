@@ -16,6 +16,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="replace")
     try:
         return options.run(options) or 0
+    except BrokenPipeError:  # as in `labkit progress | head`
+        return 0
     except (ValueError, OSError) as error:
         print(f"labkit: {error}", file=sys.stderr)
         return 1

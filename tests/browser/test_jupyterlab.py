@@ -32,7 +32,7 @@ def test_a_learner_errs_then_passes_and_moves_a_slider(tmp_path, monkeypatch):
         expect(notebook).to_contain_text("as_column is not attempted yet")
         assert "Jupyter news" not in page.locator("body").inner_text()
 
-        exercise = page.locator(".jp-CodeCell", has_text="def as_column").first
+        exercise = page.locator(".jp-CodeCell", has_text="def as_column").first.first
         rewrite(page, exercise, "def as_column(v):\n    return v.reshape(1, -1)")
         expect(notebook).to_contain_text("That is a row")
         rewrite(page, exercise, "def as_column(v):\n    return v[:, None]")
