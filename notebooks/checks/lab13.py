@@ -43,6 +43,7 @@ BIAS_AND_VARIANCE = Exercise(
     cases=lambda rng: [
         (np.array([[1.0, 4.0, 9.0], [3.0, 8.0, 7.0]]), np.array([4.0, 5.0, 6.0])),
         *((numbers(rng, fits, n), numbers(rng, n)) for fits, n in [(5, 3), (4, 7)]),
+        (numbers(rng, 3, 4, low=-9, high=2), numbers(rng, 4, low=-9, high=-1)),
     ],
     hints=[
         "Both terms need the average fit: a vector with one value for each test point.",
@@ -65,6 +66,13 @@ BIAS_AND_VARIANCE = Exercise(
             lambda p, truth: (right.bias_and_variance(p, truth)[0], p.var())
         ),
     },
+    edge_cases={
+        "there is one fit, which is off by the same at two points": (
+            np.array([[-1.0, 3.0, 2.0]]),
+            np.array([-3.0, 1.0, 7.0]),
+        ),
+        "there is one test point": (np.array([[-4.0], [1.0], [1.0]]), np.array([2.0])),
+    },
     parts=("squared_bias", "variance"),
 )
 
@@ -76,8 +84,13 @@ def _ridge(X: Floats, y: Floats, added: Floats | float) -> Floats:
 RIDGE_WEIGHTS = Exercise(
     "ridge_weights",
     cases=lambda rng: [
-        (with_bias(numbers(rng, n, d)), numbers(rng, n), penalty)
-        for n, d, penalty in [(4, 1, 2.0), (7, 3, 0.5), (10, 2, 30.0)]
+        (with_bias(numbers(rng, n, d, low=low)), numbers(rng, n, low=low), penalty)
+        for n, d, low, penalty in [
+            (4, 1, 1, 2.0),
+            (7, 3, 1, 0.5),
+            (10, 2, 1, 30.0),
+            (5, 2, -20, 3.0),
+        ]
     ],
     hints=[
         "This is lab 01's `normal_equations`, with one more term in the matrix.",
@@ -112,6 +125,7 @@ def _features_to_rank(rng: Generator) -> Iterator[Arguments]:
     for n, d, count in [(9, 6, 3), (12, 10, 7)]:
         X = rng.uniform(1, 9, (n, d)) * rng.choice([1, 10, 100], d)
         yield X.round(2), unbalanced_labels(rng, n, [1, 0]), count
+    yield rng.uniform(-9, 3, (7, 5)).round(2), unbalanced_labels(rng, 7, [0, 1]), 5
 
 
 MOST_CORRELATED = Exercise(
@@ -131,6 +145,23 @@ MOST_CORRELATED = Exercise(
         "You rank by the covariance, which favours columns with large units. The correlation "
         "divides by the standard deviations.": (
             lambda X, y, count: np.argsort(-abs((y - y.mean()) @ X))[:count]
+        ),
+    },
+    edge_cases={
+        "the strongest correlation is negative": (
+            np.array([[1.0, 5.0, -2.0], [3.0, 4.0, -1.0], [4.0, -6.0, -1.2]]),
+            np.array([0, 0, 1]),
+            3,
+        ),
+        "a column's sign tells the classes apart, and the first two rows are equal": (
+            np.array([[1.0, -3.0], [1.0, -3.0], [2.0, -2.0], [4.0, 3.0], [3.0, 2.0]]),
+            np.array([1, 1, 1, 0, 0]),
+            2,
+        ),
+        "the only column has a correlation of 0": (
+            np.array([[2.0], [1.0], [3.0]]),
+            np.array([1, 0, 0]),
+            1,
         ),
     },
     indices=True,
@@ -173,8 +204,24 @@ ROC_POINTS = Exercise(
     },
     edge_cases={
         "some scores are tied, and so give one point together": _TIED_ROWS,
-        "all the scores are equal": (np.array([0, 1, 0]), np.full(3, 0.5)),
+        "all the scores are equal": (np.array([0, 1, 0]), np.zeros(3)),
+        "negative scores are tied, at the top and further down": (
+            np.array([1, 0, 0, 1, 0]),
+            np.array([-0.6, -0.2, -0.6, -0.9, -0.2]),
+        ),
+        "the lowest scores are tied, and so are others": (
+            np.array([1, 0, 0, 1, 0, 0]),
+            np.array([0.0, 1.0, 0.0, -1.0, 0.0, -1.0]),
+        ),
+        "three scores in the middle are tied": (
+            np.array([1, 0, 0, 1, 0]),
+            np.array([0.9, 0.8, 0.5, 0.8, 0.8]),
+        ),
         "the scores are not between 0 and 1": (np.array([0, 1, 1]), np.array([-2.0, 3.5, -4.0])),
+        "the scores are whole numbers, and the highest are in class 0": (
+            np.array([1, 0, 0, 1, 0, 0]),
+            np.array([0.0, 3.0, 1.0, -1.0, 2.0, -2.0]),
+        ),
     },
     parts=("fpr", "tpr"),
 )
@@ -210,6 +257,10 @@ AREA_UNDER = Exercise(
             np.array([0, 0.2, 0.2, 0.6, 0.8, 1]),
         ),
         "there are only two points": (np.array([0.0, 1.0]), np.array([0.0, 1.0])),
+        "the points go down as well as up, and two strips are alike": (
+            np.array([0.125, 0.25, 0.375, 0.5, 0.875]),
+            np.array([0.75, 0.25, 0.75, 0.5, 0.125]),
+        ),
     },
 )
 
@@ -219,6 +270,8 @@ def _costly_rows(rng: Generator) -> Iterator[Arguments]:
     # These costs are coprime and large, so no two thresholds cost the same.
     for count, miss_cost, alarm_cost in [(12, 31, 13), (20, 17, 23), (25, 97, 19), (30, 41, 29)]:
         yield *_scored_rows(rng, count), miss_cost, alarm_cost
+    y, scores = _scored_rows(rng, 8)
+    yield y, (10 * scores - 10).round(1), 11, 13
     yield np.array([1, 0, 1, 0, 0, 1, 0]), np.array([0.9, 0.8, 0.7, 0.5, 0.4, 0.3, 0.1]), 7, 2
     yield np.array([1, 0, 1, 1, 0]), np.array([0.9, 0.8, 0.7, 0.5, 0.4]), 2, 7
 
@@ -257,6 +310,43 @@ CHEAPEST_THRESHOLD = Exercise(
         ),
         "it is cheapest to flag nothing": (np.array([1, 0, 0]), np.array([0.2, 0.8, 0.5]), 1, 3),
         "it is cheapest to flag everything": (np.array([1, 0, 1]), np.array([0.2, 0.5, 0.8]), 9, 1),
+        "every row is in class 0": (np.array([0]), np.array([0.5]), 9, 1),
+        "every row is in class 1": (np.array([1, 1]), np.array([-0.5, -2.0]), 7, 2),
+        "every score is 0": (np.array([1, 0, 0]), np.zeros(3), 3, 2),
+        "the rows in class 1 score 0": (np.array([1, 0, 1]), np.array([0.0, 1.0, 0.0]), 2, 3),
+        "the last row is in class 1, and scores least": (
+            np.array([0, 0, 1]),
+            -np.arange(1.0, 4),
+            5,
+            2,
+        ),
+        "a negative threshold is as cheap as a positive one": (
+            np.array([0, 1, 0, 1]),
+            np.array([-12.0, -8.0, -4.0, 4.0]),
+            1,
+            1,
+        ),
+        "the scores rank the rows backwards": (
+            np.array([0, 0, 1]),
+            np.array([3.0, 2.0, 1.0]),
+            2,
+            2,
+        ),
+        "a miss costs as much as two false alarms": (
+            np.array([0, 0, 1]),
+            np.array([3.0, 2.0, 1.0]),
+            2,
+            1,
+        ),
+        "a score equals the least cost": (np.array([1, 0, 1]), np.array([0.5, 1.0, 3.0]), 1, 1),
+        "the last row alone should be flagged": (np.array([0, 0, 1]), np.arange(-2.0, 1), 2, 1),
+        "flagging everything costs the same as flagging nothing": (
+            np.array([1, 0, 1, 0]),
+            np.array([-4.0, 3.0, -4.0, 1.0]),
+            1,
+            1,
+        ),
+        "flagging nothing is only just cheapest": (np.array([1, 0]), np.array([2.0, 5.0]), 2, 3),
     },
 )
 
@@ -295,5 +385,11 @@ RECALL_BY_GROUP = Exercise(
             np.array(list("abab")),
         ),
         "a group's recall is 0": (np.array([1, 1]), np.array([0, 1]), np.array(list("ab"))),
+        "there is one row": (np.array([1]), np.array([1]), np.array(["a"])),
+        "only the last row has y = 1": (
+            np.array([0, 0, 1]),
+            np.zeros(3, int),
+            np.array(list("aab")),
+        ),
     },
 )

@@ -180,6 +180,9 @@ BEST_SPLIT = Exercise(
             np.array([1, 2, 2, 1]),
         ),
         "a value is repeated": (np.array([[2.0], [5.0], [2.0], [1.0]]), np.array([1, 2, 1, 1])),
+        "there is one row": (np.array([[4.0, 2.0]]), np.array([3])),
+        "the best threshold is 0": (np.array([[-2.0], [2.0], [3.0]]), np.array([0, 1, 1])),
+        "the best split is just above a 0": (np.array([[0.0], [3.0], [-1.0]]), np.array([0, 1, 0])),
         "the best split cuts off the lowest row, in the first feature": (
             np.array([[-3.0, 2.0], [-1.0, 1.0], [1.0, 3.0]]),
             np.array([1, 2, 2]),
@@ -195,6 +198,10 @@ def _rows_to_grow(rng: Generator) -> Iterator[Arguments]:
     yield np.arange(1.0, 8).reshape(-1, 1), np.array([5, 3, 3, 7, 7, 7, 7]), 2
     yield *rows_without_ties(rng, 13, 2, TREES, depth=2), 2
     yield *rows_without_ties(rng, 9, 1, [7, 3], depth=3), 3
+    # With a class for each row, every best split halves the rows, so both sides go deep.
+    column = rng.permutation(np.arange(-10.0, 6)).reshape(-1, 1)
+    yield column, rng.permutation(16), 4
+    yield np.hstack([np.ones((16, 2)), column]), rng.permutation(16), 3
 
 
 def _mirrored(tree: Any) -> Any:
@@ -230,6 +237,28 @@ GROW_TREE = Exercise(
         ),
         "the leaves are pure before the depth is used up": (_IN_A_ROW, np.array([4, 4, 4, 2]), 5),
         "equal rows have different labels": (np.ones((3, 2)), np.array([1, 2, 2]), 3),
+        "the commonest label is the first in sorted order": (_IN_A_ROW, np.array([2, 5, 2, 2]), 0),
+        "there are two rows, on either side of 0": (np.array([[-1.0], [1.0]]), np.array([7, 3]), 1),
+        "every split gains little, and the depth is just enough": (
+            np.arange(7.0).reshape(-1, 1),
+            np.array([3, 3, 7, 3, 3, 3, 3]),
+            2,
+        ),
+        "the left side needs two more questions": (
+            np.arange(9.0).reshape(-1, 1),
+            np.array([7, 3, 3, 3, 7, 7, 7, 3, 3]),
+            3,
+        ),
+        "only the right side needs more questions": (
+            np.arange(9.0).reshape(-1, 1),
+            np.array([1, 1, 1, 1, 1, 2, 3, 4, 5]),
+            2,
+        ),
+        "only the last feature varies": (
+            np.hstack([np.ones((4, 2)), _IN_A_ROW[::-1] - 1]),
+            np.array([4, 2, 9, 5]),
+            2,
+        ),
     },
 )
 
@@ -268,6 +297,10 @@ TREE_PREDICT = Exercise(
     edge_cases={
         "a value equals the threshold, and so goes left": (_node(0, 2.0, 1, 0), _IN_A_ROW),
         "the whole tree is one leaf": ("oak", _IN_A_ROW),
+        "some values, thresholds and labels are negative": (
+            _node(0, -2.5, -1, _node(0, 0.0, 1, -3)),
+            _IN_A_ROW - 4,
+        ),
     },
 )
 
@@ -327,6 +360,7 @@ ENSEMBLE_VOTE = Exercise(
         ),
         "there is one tree": (np.array([[4, 2, 4]]),),
         "there is one example": (np.array([[4], [2], [4]]),),
+        "the first tree never gives the winner": (np.array([[5, 5], [3, 7], [3, 7]]),),
     },
 )
 
@@ -371,5 +405,6 @@ OUT_OF_BAG_ERROR = Exercise(
             np.ones((2, 3), dtype=bool),
             np.array([2, 2, 5]),
         ),
+        "there is one row": (np.array([[1], [1]]), np.ones((2, 1), dtype=bool), np.array([2])),
     },
 )

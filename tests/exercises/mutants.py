@@ -124,6 +124,16 @@ def _varies_within_classes(X, y):
     return all(np.ptp(X[y == label], axis=0).all() for label in set(y))
 
 
+def _ranks_without_ties(X, y, count):
+    if not (np.ptp(X, axis=0).all() and np.ptp(y) and count <= X.shape[1]):
+        return False
+    return (np.diff(np.sort(abs(np.corrcoef(X.T, y)[-1, :-1]))) > 1e-9).all()
+
+
+def _are_rates_from_left_to_right(fpr, tpr):
+    return (np.diff(fpr) >= 0).all() and all(0 <= rate <= 1 for rate in [*fpr, *tpr])
+
+
 # What a lab takes for granted about the inputs, where the right versions agree even without it.
 PROMISES = {
     "drop_column": lambda X, j: X.shape[1] > 1,
@@ -141,4 +151,8 @@ PROMISES = {
     "factor_ranks": lambda modes, ranges: ranges.min() > 0,
     "factor_votes": lambda densities, weights: densities.min() >= 0 and weights.min() > 0,
     "decide": lambda votes, ranks: ranks.min() > 0 and len(set(ranks)) == len(ranks),
+    "ridge_weights": lambda X, y, penalty: (X[:, 0] == 1).all(),
+    "most_correlated": _ranks_without_ties,
+    "roc_points": lambda y, scores: set(y) == {0, 1},
+    "area_under": _are_rates_from_left_to_right,
 }

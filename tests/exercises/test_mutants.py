@@ -18,13 +18,13 @@ from labkit.worked import labs
 from tests.exercises.learner import run_cell
 from tests.exercises.mutants import mutants, rejected, right_versions, solved
 from tests.exercises.right import loops
+from tests.notebook_tools import needs_tensorflow
 
-LABS = ("00", "01", "02", "03", "04", "05", "06", "07", "08", "11")
 NAMES = [
     name
     for lab in labs()
     for name in lab.solutions
-    if name not in lab.assignment and lab.number in LABS
+    if name not in lab.assignment and not needs_tensorflow(lab)
 ]
 EDITS_PER_VERSION = 120
 
