@@ -29,6 +29,8 @@ DISTORTIONS: dict[str, Callable[[Floats], Floats]] = {
 def describe_wrong_values(trials: list[Trial]) -> str | None:
     if problem := _wrong_parts(trials):
         return problem
+    if any(trial.parts.keys() != trials[0].parts.keys() for trial in trials):
+        return None  # a dict whose keys come from the input
     for name in trials[0].parts:
         pairs = [trial.parts[name] for trial in trials]
         if not all(same(*pair) for pair in pairs):

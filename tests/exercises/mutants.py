@@ -1,6 +1,7 @@
 """Right solutions with one of the repair search's edits, and inputs to tell them from the real."""
 
 import copy
+import random
 from functools import cache
 from importlib import import_module
 
@@ -24,13 +25,25 @@ def right_versions(name):
     return [getattr(each, name) for each in (right, others, loops) if hasattr(each, name)]
 
 
+def _search(name, function):
+    # The earlier exercises' worked versions run untraced, which is far quicker.
+    earlier = {n: getattr(right, n) for n in lab_of(name).solutions if n in function.__globals__}
+    source = copy.deepcopy(source_of(function))
+    return Search(find_exercise(name), source, function.__globals__ | earlier)
+
+
+def edited_versions(name, count):
+    search = _search(name, right_versions(name)[-1])
+    edits = edits_of(search.survey((), search.shown[0]))
+    picked = random.Random(0).sample(edits, min(count, len(edits)))
+    return filter(None, (search.compiled((edit,)) for edit in picked))
+
+
 def mutants(name, function, pick=list):
     """Each edit that `pick` keeps: whether it passes the check, and a probe that it then fails."""
     exercise = find_exercise(name)
     shown = solved_cases(exercise)
-    # The earlier exercises' worked versions run untraced, which is far quicker.
-    earlier = {n: getattr(right, n) for n in lab_of(name).solutions if n in function.__globals__}
-    search = Search(exercise, copy.deepcopy(source_of(function)), function.__globals__ | earlier)
+    search = _search(name, function)
     unedited = search.compiled(())
     usual_lines = cache(lambda case: try_case(case, unedited).got.watch.lines)
 

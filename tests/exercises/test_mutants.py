@@ -13,10 +13,14 @@ from labkit.exercises.attempt import solved_cases, try_case
 from labkit.exercises.catalogue import find_exercise
 from labkit.exercises.checker import judge
 from labkit.exercises.comparing import same
+from labkit.exercises.diagnosis import diagnose
+from labkit.exercises.feedback import Result
 from labkit.exercises.inspecting import source_of
+from labkit.exercises.patterns import describe_pattern
+from labkit.exercises.watching import Budget, Watch
 from labkit.worked import labs
 from tests.exercises.learner import run_cell
-from tests.exercises.mutants import mutants, rejected, right_versions, solved
+from tests.exercises.mutants import edited_versions, mutants, rejected, right_versions, solved
 from tests.exercises.right import loops
 from tests.notebook_tools import needs_tensorflow
 
@@ -81,3 +85,15 @@ def test_pasted_answers_fail_when_marked(name):
 
     fresh = solved_cases(find_exercise(name), fresh=True)[len(shown) :]
     assert not all(try_case(case, pasted).passed for case in fresh)
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("name", NAMES)
+def test_whatever_a_wrong_version_returns_can_be_put_into_words(name):
+    exercise = find_exercise(name)
+    for function in edited_versions(name, 400 if os.environ.get("LABKIT_ALL_MUTANTS") else 6):
+        trials = [try_case(c, function, Watch(Budget(20_000))) for c in solved_cases(exercise)]
+        if not all(trial.passed for trial in trials):
+            sentence = diagnose(function, trials) or describe_pattern(trials)
+            assert "expected" in Result(name, "wrong", sentence, trials)._repr_html_()
