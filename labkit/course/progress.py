@@ -47,18 +47,20 @@ def report(place: Path, *, assignments: bool | None = None) -> Iterator[str]:
 
 def _batches(jobs: list[Job], copies: dict[str, Saved]) -> list[list[Job]]:
     """Exercises take less time than imports do, so only assignments are spread over the cores."""
-
-    def goes_apart(job: Job) -> bool:
-        saved = copies[job.lab]
-        parts = [name for name in job.names if name in saved.lab.assignment]
-        begun = any(makes(cell, name) for cell in saved.notebook.cells for name in parts)
-        return begun and "labkit.backend" not in saved.lab.code[0]  # TensorFlow loads just once
-
     count = min(os.cpu_count() or 1, MOST_WARDENS)
     turns = itertools.count(1)
+
+    def batch_of(job: Job) -> int:
+        saved = copies[job.lab]
+        if "labkit.backend" in saved.lab.code[0]:
+            return 0  # TensorFlow loads just once, while the other labs run beside it
+        parts = [name for name in job.names if name in saved.lab.assignment]
+        begun = any(makes(cell, name) for cell in saved.notebook.cells for name in parts)
+        return (next(turns) if begun else 1) % count
+
     batches = defaultdict(list)
     for job in jobs:
-        batches[next(turns) % count if goes_apart(job) else 0].append(job)
+        batches[batch_of(job)].append(job)
     return list(batches.values())
 
 
