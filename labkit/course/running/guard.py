@@ -12,8 +12,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from labkit.exercises.repair import isolation
+
 MOST_FILES, MOST_BYTES = 500, 50 * 2**20  # what is copied; the rest is linked, and only read
-WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 # Python's audit events that change a file, and which of their arguments name it.
 CHANGES = {
     **dict.fromkeys(["os.remove", "os.rmdir", "os.mkdir", "shutil.rmtree"], (0,)),
@@ -23,7 +24,6 @@ CHANGES = {
 }
 PROGRAMS = {"subprocess.Popen", "os.system", "os.exec", "os.spawn", "os.posix_spawn", "os.fork"}
 PROGRAMS |= {"os.forkpty", "os.startfile", "os.kill", "os.killpg", "webbrowser.open"}
-REPAIR_SEARCH = "labkit.exercises.repair.isolation"
 
 
 class Refused(PermissionError):
@@ -73,7 +73,9 @@ def confine_to(scratch: Path) -> None:
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
         if event in PROGRAMS and not _is_repair_search():
             raise Refused("no other program is started while a notebook is judged")
-        places = (0,) if event == "open" and arguments[2] & WRITING else CHANGES.get(event, ())
+        places = (
+            (0,) if event == "open" and arguments[2] & isolation.WRITING else CHANGES.get(event, ())
+        )
         for path in (arguments[place] for place in places):
             if isinstance(path, int) or path == os.devnull:
                 continue
@@ -87,4 +89,4 @@ def confine_to(scratch: Path) -> None:
 def _is_repair_search() -> bool:
     """The checker tries its edits in a process of its own."""
     frames = traceback.walk_stack(None)
-    return any(frame.f_globals.get("__name__") == REPAIR_SEARCH for frame, _ in frames)
+    return any(frame.f_globals is vars(isolation) for frame, _ in frames)

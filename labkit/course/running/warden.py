@@ -35,12 +35,12 @@ from labkit.course.running.shell import Orders, first_line, run_orders, shell, v
 from labkit.exercises.catalogue import find_exercise
 from labkit.exercises.feedback import Result
 from labkit.exercises.reference import right
+from labkit.exercises.repair.isolation import FORKS
 from labkit.worked import find_lab
 
 TICK = 0.05  # seconds between looks at the shell
 NEEDLESS_SHARE = 1 / 12  # of the time limit, for a cell on which no verdict seems to rest
 MOST_RESTARTS, MOST_NOTES, LONGEST_EVENT = 30, 10, 2**20
-FORKS = sys.platform == "linux"  # macOS's own libraries do not survive a fork
 PROCESSES: Any = multiprocessing.get_context("fork" if FORKS else "spawn")
 
 

@@ -16,10 +16,10 @@ import psutil
 
 from labkit.exercises.watching import MEGABYTE
 
-# Forking takes no time, but only Linux does it safely.
-START_METHOD = "fork" if sys.platform == "linux" else "loky"
+FORKS = sys.platform == "linux"  # it takes no time, but macOS's own libraries do not survive it
+START_METHOD = "fork" if FORKS else "loky"
 MOST_GROWTH = 1024 * MEGABYTE
-_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
+WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 _OUTSIDE = ("os.", "shutil.", "subprocess.", "socket.", "sqlite3.", "builtins.input")
 _READING = ("os.listdir", "os.scandir", "os.putenv")
 
@@ -71,6 +71,6 @@ def _work(copied: bytes, sender: Connection) -> None:
 
 
 def _refuse_writes(event: str, arguments: tuple[Any, ...]) -> None:
-    writes = arguments[2] & _WRITING if event == "open" else event.startswith(_OUTSIDE)
+    writes = arguments[2] & WRITING if event == "open" else event.startswith(_OUTSIDE)
     if writes and event not in _READING:
         raise PermissionError(f"edited code may not use {event}")
