@@ -74,7 +74,9 @@ def test_mistakes_of_form(source, words):
 
 @pytest.mark.slow
 def test_it_does_not_guess():
-    result = slope("return np.sin(x @ y)")
+    # The fault is in a helper, which the repair search never edits.
+    source = "def odd(pair): return np.sin(np.dot(*pair))\n"
+    result = check(written(source + "def slope_through_origin(x, y): return odd((x, y))"))
     assert (result.status, result.mistake) == ("wrong", None)
     assert all(label in repr(result) for label in ("x:", "y:", "you gave:", "expected:"))
 

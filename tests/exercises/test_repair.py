@@ -66,12 +66,17 @@ def test_a_status_alone_needs_no_search():
 
 @pytest.mark.slow
 def test_without_a_repair_it_gives_the_pattern_and_the_variables():
-    source = DISTANCES.replace("(total))", "(total) + np.sin(np.cosh(np.tan(len(found))) - 1))")
-    source = source.replace("return found", "return [found[0], *np.cbrt(np.arctan(found[1:]))]")
+    # The fault is in a helper, which is never edited, so no machine is fast enough to repair it.
+    source = """def measure(train, point):
+    return np.linalg.norm(train - point, axis=1) * np.cosh(np.arange(len(train)))
+def distances(train, point):
+    rows = len(train)
+    return measure(train, point)[:rows]
+"""
     result = check(written(source))
     assert result.lines == []
     assert "only the first entry is right" in result.sentences[0]
-    assert "line  4: total = 0" in repr(result)
+    assert "line  2: rows = " in repr(result)
 
 
 def test_edited_code_changes_no_variable_and_no_file(tmp_path):
